@@ -1,0 +1,135 @@
+// Package config reads countersign.yaml into checked, compiled settings.
+package config
+
+import (
+	"regexp"
+	"time"
+
+	"countersign/internal/condition"
+	"countersign/internal/policy"
+)
+
+// Config is the whole configuration, with every default filled in. It does not
+// change while the program runs.
+type Config struct {
+	PublicURL       string // without a trailing slash; "" if unset
+	Hold            time.Duration
+	ApprovalTTL     time.Duration
+	DuplicateWindow time.Duration
+	KeyTTL          time.Duration
+	Retention       time.Duration
+	ShutdownGrace   time.Duration // how long running calls get to finish after SIGTERM
+	TLS             TLS
+	TrustedProxies  []string // CIDR ranges whose X-Forwarded-For is believed
+	Limits          Limits
+	Servers         map[string]Server
+	Rules           []policy.Rule
+	Notify          []Destination
+}
+
+// TLS names the certificate files to serve with. Both are set, or neither.
+type TLS struct{ Cert, Key string }
+
+// Limits bounds what callers and servers may ask of the program.
+type Limits struct {
+	Request          int64 // bytes
+	Answer           int64 // bytes
+	Depth            int
+	HeldPerClient    int
+	SignInsPerMinute int   // failed ones, for each name and each address
+	CallsPerMinute   int   // for each client; 0 is no limit
+	Store            int64 // bytes that an SQLite store may grow to; 0 is no limit
+}
+
+// Server is one upstream. Exactly one of Command, URL and API is set.
+type Server struct {
+	Name string
+
+	Command   string
+	Args      []string
+	Env       map[string]string
+	Cwd       string
+	PerClient bool
+
+	URL   string
+	SSE   bool  // transport: sse, the HTTP+SSE transport of 2024-11-05
+	OAuth OAuth // only needed where the server does not register clients by itself
+
+	API     string
+	OpenAPI string // a file's path
+
+	Headers map[string]string
+	Timeout time.Duration
+	Watch   bool
+
+	// ForwardKey and RequireKey apply to every writing tool that does not set its own.
+	ForwardKey ForwardKey
+	RequireKey bool
+	Tools      map[string]Tool
+}
+
+// OAuth identifies a client that was registered with an authorization server by hand.
+type OAuth struct {
+	ClientID, ClientSecret string
+	Scopes                 []string
+}
+
+// Tool is what the config says about one tool. Zero values mean "not said".
+type Tool struct {
+	Class       policy.Class
+	Idempotent  *bool
+	Watch       *bool
+	RequireKey  *bool
+	Repeats     policy.Repeats
+	UnknownWhen *regexp.Regexp
+	Identity    []string // dotted paths into the arguments
+	Say         string
+	Redact      []string // dotted paths into the arguments and the result
+	ForwardKey  ForwardKey
+	Verify      *Verify
+}
+
+// ForwardKey says where a provider takes an idempotency key: in one of these, or nowhere.
+type ForwardKey struct {
+	Argument string // a dotted path
+	Header   string
+}
+
+// Enabled reports whether a key is forwarded at all.
+func (f ForwardKey) Enabled() bool { return f != ForwardKey{} }
+
+// Verify says how to ask a provider whether an operation took effect.
+type Verify struct {
+	Tool     string
+	Args     map[string]*condition.Expression // over args and key
+	Happened *condition.Expression            // over args, key and result
+	Absent   *condition.Expression            // likewise; nil if absence is never believed
+	Settle   time.Duration
+	Before   bool
+}
+
+// Destination is one place that notifications go. Webhook or Slack is set.
+type Destination struct {
+	Webhook, Secret string
+	Slack           string
+}
+
+// The defaults of settings that each server or tool has for itself.
+const (
+	defaultTimeout = 5 * time.Minute
+	defaultSettle  = 30 * time.Second
+)
+
+// Default returns the configuration of an empty file.
+func Default() *Config {
+	return &Config{
+		Hold:            25 * time.Second,
+		ApprovalTTL:     time.Hour,
+		DuplicateWindow: 2 * time.Minute,
+		KeyTTL:          24 * time.Hour,
+		Retention:       90 * 24 * time.Hour,
+		ShutdownGrace:   20 * time.Second,
+		Limits:          Limits{Request: 16 << 20, Answer: 32 << 20, Depth: 200, HeldPerClient: 1000, SignInsPerMinute: 10},
+		Servers:         map[string]Server{},
+	}
+}
