@@ -1,0 +1,29 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The kinds of failure that a person can understand and act on. Match them with
+// [errors.Is]; any other error is the program's or the database's.
+var (
+	ErrNotFound  = errors.New("not found")
+	ErrConflict  = errors.New("conflict") // a lost race, or the wrong state
+	ErrInvalid   = errors.New("invalid input")
+	ErrForbidden = errors.New("forbidden")
+)
+
+// Refuse returns an error of one of those kinds whose text is only the given
+// sentence, fit to show as it is.
+func Refuse(kind error, sentence string, args ...any) error {
+	return refusal{kind, fmt.Sprintf(sentence, args...)}
+}
+
+type refusal struct {
+	kind     error
+	sentence string
+}
+
+func (r refusal) Error() string { return r.sentence }
+func (r refusal) Unwrap() error { return r.kind }

@@ -1,0 +1,151 @@
+package models
+
+import (
+	"strings"
+
+	"countersign/internal/policy"
+	"countersign/internal/rawjson"
+)
+
+// State is where an operation stands.
+type State string
+
+// The states. docs/guarantees.md has the ways between them.
+const (
+	AwaitingApproval State = "awaiting_approval"
+	Running          State = "running"
+	AwaitingInput    State = "awaiting_input"
+	Succeeded        State = "succeeded"
+	Failed           State = "failed"
+	NotSent          State = "not_sent"
+	Unknown          State = "unknown"
+	Expired          State = "expired"
+	Denied           State = "denied"
+	Withdrawn        State = "withdrawn"
+)
+
+// States lists every state.
+var States = []State{AwaitingApproval, Running, AwaitingInput, Succeeded, Failed, NotSent, Unknown, Expired, Denied, Withdrawn}
+
+// Open reports whether something may still be owed to an operation in this
+// state. An open operation's key never lapses, and retention leaves it alone.
+func (s State) Open() bool {
+	return s == AwaitingApproval || s == Running || s == AwaitingInput || s == Unknown
+}
+
+// Format says how to read an operation's Result.
+type Format string
+
+// The formats. The empty one means that no server has answered.
+const (
+	ToolResult   Format = "result" // an MCP tools/call result
+	RPCError     Format = "error"  // a JSON-RPC error object
+	HTTPResponse Format = "http"   // {status, headers, and body (JSON) or text or base64}
+)
+
+// Operation is one intended action. Package operations alone changes its state.
+type Operation struct {
+	ID                   OperationID
+	Client, Server, Tool string
+	Class                policy.Class
+	State                State
+	Watch                bool
+	Key                  string // the one that it was first asked for with
+	CreatedAt            Instant
+
+	Fingerprint int64 // shared by operations of this tool with the same arguments
+	Twin        int64 // shared by twins
+	Shape       int64 // shared by lookalikes
+	// Wary puts the operation in the small index that twins consult. It follows
+	// from the other fields.
+	Wary bool
+
+	Reason    string // why it is in this state, as a sentence; it may quote a person or a server
+	DecidedBy string // the person who last approved, denied or settled it
+
+	Suspect   bool        // it was held as a possible duplicate, so it never runs unapproved
+	TwinID    OperationID // the earlier operation that it may repeat
+	SameKeyID OperationID // another client's operation with the same key
+	Needed    int         // how many people must approve
+	Binding   string      // the tool definition and server target that it was held under
+	ReboundAt Instant     // when Binding last changed, which voids earlier approvals
+	HeldAt    Instant
+	ExpiresAt Instant // while it awaits approval or input
+
+	Sends        int     // how often it has been claimed
+	Answered     int     // the last of those sends whose outcome is saved
+	SentAt       Instant // the last claim
+	Node         string  // the process that made it
+	ForwardedKey string
+	Credential   string  // under which the provider got ForwardedKey; "" if it did not
+	KeyedAt      Instant // when it first did
+	Doubted      bool    // a safe resend: an earlier send may have taken effect
+
+	FinishedAt Instant // the last outcome or settlement, where windows start; zero while held or running
+	Retryable  bool    // the provider's error invites another try
+	Delivered  bool
+
+	Owner   string  // who is looking into it
+	Alert   string  // a late answer contradicted its settlement, and nobody has acknowledged that
+	CheckAt Instant // when to ask the provider next
+	Checks  int
+
+	// How the tool was told and masked when it was called.
+	Title, Say string
+	Redact     string // paths, one to a line
+
+	Format    Format
+	Excerpt   rawjson.Value // the start of long Arguments, for lists; see [Brief]
+	Envelope  rawjson.Value // what the protocol needs beside the arguments to send them later
+	Arguments rawjson.Value
+	Result    rawjson.Value // for a read, its first 4 KiB; while awaiting input, the server's question
+}
+
+// InDoubt reports whether the operation may have taken effect without anyone knowing.
+func (op *Operation) InDoubt() bool { return op.State == Unknown || op.State == Running && op.Doubted }
+
+// RedactPaths returns the paths that were configured as secret when it was called.
+func (op *Operation) RedactPaths() []string {
+	return strings.FieldsFunc(op.Redact, func(r rune) bool { return r == '\n' })
+}
+
+func (op *Operation) wary() bool {
+	return op.State.Open() || op.State == Denied && op.DecidedBy != "" || op.State == Succeeded && !op.Delivered && op.Twin != 0
+}
+
+// Disposition says how an attempt was served.
+type Disposition string
+
+// The dispositions.
+const (
+	New        Disposition = "new"        // it started the operation, or took it through the gate again
+	Recovered  Disposition = "recovered"  // it got what another attempt started
+	Unresolved Disposition = "unresolved" // the outcome is unknown
+	Conflicted Disposition = "conflict"   // it reused the key with other arguments; never shown to agents
+)
+
+// Attempt is one request that asked for an operation.
+type Attempt struct {
+	ID          RequestID
+	OperationID OperationID
+	Client      string // another than the operation's, if it was blocked by an unknown twin
+	RPCID       string `gorm:"column:rpc_id"`
+	Key         string
+	Disposition Disposition
+	At          Instant
+	WaitsUntil  Instant // how long its caller waits, or waited, for a decision
+}
+
+// OperationKey says that a client's key names an operation. The newest one counts.
+type OperationKey struct {
+	Key, Server, Tool, Client string
+	OperationID               OperationID
+}
+
+// Approval is one person's consent to run an operation.
+type Approval struct {
+	OperationID OperationID `gorm:"primaryKey;autoIncrement:false"`
+	Person      string      `gorm:"primaryKey"`
+	At          Instant
+	Seen        Instant // the latest news about the operation that they had been shown
+}

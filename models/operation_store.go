@@ -1,0 +1,100 @@
+package models
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+)
+
+// ErrMoved means that an operation is no longer as its writer last saw it.
+var ErrMoved = errors.New("the operation has moved on")
+
+const excerptSize = 2048
+
+var (
+	headColumns = operations.columns[:slices.Index(operations.columns, "excerpt")]
+	selectHeads = "SELECT " + strings.Join(headColumns, ", ") + " FROM operations "
+	selectWhole = "SELECT " + strings.Join(operations.columns, ", ") + " FROM operations WHERE id = $1"
+	selectBrief = "operations." + strings.Join(headColumns, ", operations.") +
+		", COALESCE(operations.excerpt, operations.arguments) AS arguments"
+)
+
+// Brief is a GORM scope for lists of operations. It leaves out results, and
+// gives long Arguments cut down to about 2 KiB of valid JSON.
+func Brief(db *gorm.DB) *gorm.DB { return db.Model(&Operation{}).Select(selectBrief) }
+
+// Operation returns a whole operation, or [ErrNotFound].
+func (v View) Operation(id OperationID) (*Operation, error) {
+	found, err := operations.query(v, len(operations.columns), selectWhole, int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, Refuse(ErrNotFound, "There is no operation %s.", id)
+	}
+	return found[0], nil
+}
+
+// Heads returns operations without their arguments and results. The clauses,
+// from WHERE on, are as for [View.Query].
+func (v View) Heads(clauses string, args ...any) ([]*Operation, error) {
+	return operations.query(v, len(headColumns), selectHeads+clauses, args...)
+}
+
+// Attempts returns an operation's attempts, oldest first.
+func (v View) Attempts(id OperationID) ([]Attempt, error) {
+	var found []Attempt
+	err := v.DB().Where("operation_id = ?", id).Order("id").Find(&found).Error
+	return found, err
+}
+
+// Events returns an operation's events, oldest first.
+func (v View) Events(id OperationID) ([]Event, error) {
+	var found []Event
+	err := v.DB().Where("operation_id = ?", id).Order("id").Find(&found).Error
+	return found, err
+}
+
+// Create stores a new operation, giving it its id and time.
+func (tx *Tx) Create(op *Operation) error {
+	op.ID, op.CreatedAt, op.Wary = OperationID(newID(tx.Now)), tx.Now, op.wary()
+	if len(op.Arguments) > excerptSize {
+		op.Excerpt = op.Arguments.Excerpt(excerptSize)
+	}
+	return operations.insert(tx, op)
+}
+
+var operationGuard = []string{"id", "state", "sends"}
+
+// Update applies change to op, and stores the fields that it changed. If the
+// stored operation's state or send is not op's, it returns [ErrMoved].
+func (tx *Tx) Update(op *Operation, change func()) error {
+	before := *op
+	change()
+	op.Wary = op.wary()
+	found, err := operations.update(tx, &before, op, operationGuard, int64(before.ID), string(before.State), before.Sends)
+	if err == nil && !found {
+		err = ErrMoved
+	}
+	if err != nil {
+		*op = before
+		return err
+	}
+	if op.State != before.State {
+		tx.group.changed = append(tx.group.changed, op.ID)
+	}
+	return nil
+}
+
+// AddAttempt stores an attempt, giving it its id and time.
+func (tx *Tx) AddAttempt(attempt *Attempt) error {
+	attempt.ID, attempt.At = NewRequestID(tx.Now), tx.Now
+	return attempts.insert(tx, attempt)
+}
+
+// AddKey makes a key name an operation of the same client.
+func (tx *Tx) AddKey(key string, op *Operation) error {
+	return operationKeys.insert(tx, &OperationKey{key, op.Server, op.Tool, op.Client, op.ID})
+}

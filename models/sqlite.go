@@ -1,0 +1,129 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"gorm.io/driver/sqlite"
+	"gorm.io/gorm"
+)
+
+// FileName is the SQLite store's name in the data folder.
+const FileName = "countersign.db"
+
+type sqliteEngine struct {
+	path     string
+	maxBytes int64
+}
+
+// newSQLite makes the file itself so that it is private: SQLite would make it
+// readable by all, and gives its log the same mode.
+func newSQLite(ctx context.Context, dir string, maxBytes int64) (*sqliteEngine, error) {
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data folder: %w", err)
+	}
+	// Turning on WAL does not wait for other processes, so openers take turns.
+	turn := flock.New(filepath.Join(dir, "open.lock"))
+	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("use the data folder: %w", err)
+	}
+	defer turn.Close()
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // the folder is the operator's choice
+	if err == nil {
+		err = file.Close()
+	} else if errors.Is(err, os.ErrExist) {
+		err = os.Chmod(path, 0o600) // a restored copy may have come with a wider mode
+	}
+	if err != nil {
+		return nil, fmt.Errorf("make the store: %w", err)
+	}
+	e := &sqliteEngine{path, maxBytes}
+	pool, err := e.openPool()
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(pool.PingContext(ctx), pool.Close()); err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return e, nil
+}
+
+func (*sqliteEngine) name() string { return "sqlite" }
+
+func (e *sqliteEngine) openPool() (*sql.DB, error) {
+	// The driver's default, synchronous=NORMAL, lets a power cut undo a claim
+	// after the tool has run.
+	const options = "_journal_mode=WAL&_synchronous=FULL&_busy_timeout=5000&_mutex=no"
+	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(e.path), RawQuery: options}
+	pool, err := sql.Open(sqlite.DriverName, source.String())
+	if err != nil {
+		return nil, err
+	}
+	const connections = 9 // the writer and eight readers
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool, nil
+}
+
+func (*sqliteEngine) dialector(pool gorm.ConnPool) gorm.Dialector {
+	return sqlite.New(sqlite.Config{Conn: pool})
+}
+
+func (e *sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
+	// fullfsync matters on macOS, where a plain fsync stops at the drive's cache.
+	pragmas := "PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192; PRAGMA journal_size_limit=67108864;"
+	if e.maxBytes > 0 {
+		const pageSize = 4096
+		pragmas += fmt.Sprintf("PRAGMA max_page_count=%d;", e.maxBytes/pageSize)
+	}
+	_, err := conn.ExecContext(ctx, pragmas)
+	return err
+}
+
+func (*sqliteEngine) begin(ctx context.Context, s *session) (time.Time, error) {
+	_, err := s.exec(ctx, "BEGIN IMMEDIATE")
+	return time.Now(), err
+}
+
+func (*sqliteEngine) commit(ctx context.Context, s *session, _ []OperationID) error {
+	_, err := s.exec(ctx, "COMMIT")
+	return err
+}
+
+// listen has nothing to do, since only one process serves from the store.
+func (*sqliteEngine) listen(context.Context, *signals, *slog.Logger) {}
+
+// patience has no limit: under a context that can end, the driver starts a
+// goroutine for every statement.
+func (*sqliteEngine) patience() (context.Context, context.CancelFunc) {
+	return context.Background(), func() {}
+}
+
+// Serve takes the right to serve from an SQLite store, until release is called
+// or the process ends. A second server would take the first one's running calls
+// for crashed ones. On PostgreSQL, nodes hold leases instead.
+func (s *Store) Serve() (release func() error, err error) {
+	if s.Shared() {
+		return func() error { return nil }, nil
+	}
+	lock := flock.New(filepath.Join(s.options.Dir, "serve.lock"))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("lock the store: %w", err)
+	case !locked:
+		return nil, fmt.Errorf("another countersign is serving from %s: stop it, or give this one its own --data", s.options.Dir)
+	}
+	return lock.Close, nil
+}

@@ -1,0 +1,202 @@
+// Package models holds the stored records, their migrations, and the store that
+// reads and writes them on SQLite or PostgreSQL.
+//
+// On both databases one transaction writes at a time, across all processes. So
+// a transaction may read, decide and write without further locking, and its
+// instant is later than that of every transaction before it.
+package models
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+// Options says which store to open.
+type Options struct {
+	Dir      string // holds the SQLite store
+	URL      string // a PostgreSQL database to use in its place
+	MaxBytes int64  // how large an SQLite store may grow; 0 is no limit
+	Log      *slog.Logger
+
+	// Ahead, if set, is added to the clock. Tests move time with it.
+	Ahead func() time.Duration
+}
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	options Options
+	engine  engine
+	pool    *sql.DB
+	reads   session
+
+	writer  writer
+	signals signals
+	skew    atomic.Int64 // the database's clock less this machine's, in microseconds
+
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// engine is what differs between the two databases.
+type engine interface {
+	name() string
+	openPool() (*sql.DB, error)
+	dialector(gorm.ConnPool) gorm.Dialector
+	// prepareWriter readies the one connection that writes.
+	prepareWriter(context.Context, *sql.Conn) error
+	// begin starts the only write transaction, and reads the database's clock.
+	begin(context.Context, *session) (time.Time, error)
+	// commit ends it, and tells other processes which operations changed.
+	commit(context.Context, *session, []OperationID) error
+	// listen passes what other processes commit to signals, until ctx ends.
+	listen(context.Context, *signals, *slog.Logger)
+	// patience bounds a transaction in time, where a network could stall it.
+	patience() (context.Context, context.CancelFunc)
+}
+
+// Open opens a store, creating or migrating it as needed.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	s := &Store{options: options}
+	var err error
+	if options.URL != "" {
+		s.engine, err = newPostgres(options.URL)
+	} else {
+		s.engine, err = newSQLite(ctx, options.Dir, options.MaxBytes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.pool, err = s.engine.openPool(); err != nil {
+		return nil, err
+	}
+	if s.reads.db, err = gorm.Open(s.engine.dialector(s.pool), gormConfig()); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the store: %w", err), s.pool.Close())
+	}
+	s.reads.source = s.pool
+
+	var background context.Context
+	background, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.writer.init(s)
+	s.workers.Go(s.writer.run)
+	s.workers.Go(func() { s.engine.listen(background, &s.signals, options.Log) })
+	if err := s.Write(ctx, s.migrate); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the store: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// gormConfig silences the logger, which prints values, and leaves transactions to the writer.
+func gormConfig() *gorm.Config {
+	return &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true, TranslateError: true}
+}
+
+// Close commits the writes that are queued, and closes the database.
+func (s *Store) Close() error {
+	s.writer.close()
+	s.stop()
+	s.workers.Wait()
+	return s.pool.Close()
+}
+
+// Shared reports whether other nodes may be serving from this store: that is,
+// whether it is PostgreSQL.
+func (s *Store) Shared() bool { return s.options.URL != "" }
+
+// Now returns the time by the database's clock. Inside a transaction use [Tx.Now].
+func (s *Store) Now() Instant { return At(time.Now()).Add(s.ahead()) + Instant(s.skew.Load()) }
+
+func (s *Store) ahead() time.Duration {
+	if s.options.Ahead == nil {
+		return 0
+	}
+	return s.options.Ahead()
+}
+
+// Read returns a view of what is committed. Each query sees the latest commit.
+func (s *Store) Read(ctx context.Context) View { return View{ctx, &s.reads} }
+
+// View reads the store, outside a transaction or within one.
+type View struct {
+	ctx     context.Context //nolint:containedctx // like a *gorm.DB, a View lasts for one request
+	session *session
+}
+
+// DB starts a GORM statement. Only a [Tx] may write with it, and never by Save,
+// which turns into an insert when its guard matches nothing.
+func (v View) DB() *gorm.DB { return v.session.db.WithContext(v.ctx) }
+
+// Query runs SQL with placeholders $1, $2 and so on, first used in that order.
+// The statement is prepared once and kept, so its text must be a constant. It
+// is several times cheaper than GORM, for the path of a call.
+func (v View) Query(query string, args ...any) (*sql.Rows, error) {
+	statement, err := v.session.prepared(v.ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(v.ctx, args...)
+}
+
+// Scan is [View.Query] for one row. With no row it returns [ErrNotFound].
+func (v View) Scan(query string, args []any, into ...any) error {
+	statement, err := v.session.prepared(v.ctx, query)
+	if err != nil {
+		return err
+	}
+	if err = statement.QueryRowContext(v.ctx, args...).Scan(into...); errors.Is(err, sql.ErrNoRows) {
+		return ErrNotFound
+	}
+	return err
+}
+
+// session is a pool or a connection, with the statements prepared on it.
+type session struct {
+	db     *gorm.DB
+	source gorm.ConnPool
+
+	statements sync.Map // SQL text to *sql.Stmt
+}
+
+func (s *session) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
+	if kept, ok := s.statements.Load(query); ok {
+		return kept.(*sql.Stmt), nil
+	}
+	statement, err := s.source.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if kept, raced := s.statements.LoadOrStore(query, statement); raced {
+		return kept.(*sql.Stmt), statement.Close()
+	}
+	return statement, nil
+}
+
+func (s *session) exec(ctx context.Context, query string, args ...any) (int64, error) {
+	statement, err := s.prepared(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (s *session) closeStatements() {
+	s.statements.Range(func(_, statement any) bool {
+		_ = statement.(*sql.Stmt).Close() // its connection is being dropped anyway
+		return true
+	})
+}

@@ -1,0 +1,245 @@
+package models
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	largestGroup = 256
+	// lazyDelay is how long a write that nobody waits for looks for company.
+	lazyDelay = 50 * time.Millisecond
+)
+
+var errClosed = errors.New("the store is closed")
+
+// Write runs change once, as a transaction, and returns when that is synced to
+// disk. Writes that wait together share one commit, but one's error undoes only
+// its own changes. Nothing else can write meanwhile, so change must be quick,
+// and must neither use the network nor call Write.
+//
+// If ctx ends before its turn, change does not run.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	job := &job{cancelled: ctx.Err, change: change, done: make(chan struct{})}
+	if !s.writer.enqueue(job) {
+		return errClosed
+	}
+	<-job.done
+	return job.err
+}
+
+// WriteSoon queues a change that a crash may lose, and does not wait. It runs
+// before any write that this process queues after it.
+func (s *Store) WriteSoon(change func(*Tx) error) { s.writer.enqueue(&job{change: change}) }
+
+// Writable returns nil if the store took its last write, or takes one now.
+func (s *Store) Writable(ctx context.Context) error {
+	if !s.writer.failing.Load() {
+		return nil
+	}
+	return s.Write(ctx, func(tx *Tx) error { return tx.SetCounter("probe", int64(tx.Now)) })
+}
+
+type job struct {
+	cancelled func() error
+	change    func(*Tx) error
+	err       error
+	done      chan struct{} // nil if nobody waits
+}
+
+// group is what the transactions of one commit share.
+type group struct {
+	counters map[string]int64
+	changed  []OperationID
+}
+
+// writer owns the one connection that writes, and commits in groups.
+type writer struct {
+	store   *Store
+	wake    chan struct{}
+	lazy    *time.Timer
+	failing atomic.Bool
+
+	mu     sync.Mutex
+	queue  []*job
+	closed bool
+
+	// Only run touches these.
+	conn    *sql.Conn
+	session *session
+	last    Instant
+}
+
+func (w *writer) init(s *Store) {
+	w.store, w.wake = s, make(chan struct{}, 1)
+	w.lazy = time.AfterFunc(lazyDelay, w.nudge)
+}
+
+func (w *writer) nudge() {
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (w *writer) enqueue(j *job) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.closed {
+		return false
+	}
+	w.queue = append(w.queue, j)
+	if j.done != nil {
+		w.nudge()
+	} else if len(w.queue) == 1 {
+		w.lazy.Reset(lazyDelay)
+	}
+	return true
+}
+
+func (w *writer) close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.closed = true
+	w.nudge()
+}
+
+func (w *writer) run() {
+	defer w.disconnect()
+	for range w.wake {
+		jobs, last := w.take()
+		if len(jobs) > 0 {
+			w.finish(jobs, w.commit(jobs))
+		}
+		if last {
+			return
+		}
+	}
+}
+
+func (w *writer) take() (jobs []*job, last bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	n := min(len(w.queue), largestGroup)
+	jobs, w.queue = w.queue[:n:n], w.queue[n:]
+	if len(w.queue) > 0 {
+		w.nudge()
+		return jobs, false
+	}
+	w.queue = nil
+	w.lazy.Stop()
+	return jobs, w.closed
+}
+
+// finish hands out the results. If the commit failed, so did every job: even a
+// refusal may rest on a neighbour's change that is now undone.
+func (w *writer) finish(jobs []*job, err error) {
+	w.failing.Store(err != nil)
+	if err != nil {
+		w.disconnect() // which rolls back
+	}
+	for _, j := range jobs {
+		if err != nil {
+			j.err = fmt.Errorf("the store cannot be written: %w", err)
+		}
+		if j.done != nil {
+			close(j.done)
+		} else if j.err != nil {
+			w.store.options.Log.Warn("a deferred write was lost", "error", j.err)
+		}
+	}
+}
+
+func (w *writer) commit(jobs []*job) error {
+	ctx, cancel := w.store.engine.patience()
+	defer cancel()
+	if err := w.begin(ctx); err != nil {
+		return err
+	}
+	g := &group{counters: map[string]int64{}}
+	for _, j := range jobs {
+		if j.cancelled != nil {
+			if j.err = j.cancelled(); j.err != nil {
+				continue
+			}
+		}
+		if err := w.apply(ctx, g, j); err != nil {
+			return err
+		}
+	}
+	if err := w.store.engine.commit(ctx, w.session, g.changed); err != nil {
+		return err
+	}
+	w.store.signals.publish(g.changed)
+	return nil
+}
+
+// apply runs one job inside a savepoint. It fails only if the whole group is lost.
+func (w *writer) apply(ctx context.Context, g *group, j *job) error {
+	if _, err := w.session.exec(ctx, "SAVEPOINT job"); err != nil {
+		return err
+	}
+	w.last = max(w.last+1, w.store.Now())
+	if j.err = guarded(j.change, &Tx{View: View{ctx, w.session}, Now: w.last, group: g}); j.err != nil {
+		clear(g.counters)
+		if _, err := w.session.exec(ctx, "ROLLBACK TO job"); err != nil {
+			return j.err // SQLite ended the transaction itself, as on a full disk
+		}
+	}
+	_, err := w.session.exec(ctx, "RELEASE job")
+	return err
+}
+
+// guarded keeps one caller's bug from ending every call in flight.
+func guarded(change func(*Tx) error, tx *Tx) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return change(tx)
+}
+
+func (w *writer) begin(ctx context.Context) error {
+	reused := w.conn != nil
+	if !reused {
+		if err := w.connect(ctx); err != nil {
+			return err
+		}
+	}
+	now, err := w.store.engine.begin(ctx, w.session)
+	if err != nil && reused && w.store.Shared() { // the database may have restarted since
+		w.disconnect()
+		return w.begin(ctx)
+	}
+	if err == nil && w.store.Shared() {
+		w.store.skew.Store(time.Until(now).Microseconds())
+	}
+	return err
+}
+
+func (w *writer) connect(ctx context.Context) (err error) {
+	if w.conn, err = w.store.pool.Conn(ctx); err != nil {
+		return err
+	}
+	db := w.store.reads.db.WithContext(ctx)
+	db.Statement.ConnPool = w.conn
+	w.session = &session{db: db, source: w.conn}
+	return w.store.engine.prepareWriter(ctx, w.conn)
+}
+
+func (w *writer) disconnect() {
+	if w.conn == nil {
+		return
+	}
+	w.session.closeStatements()
+	_ = w.conn.Raw(func(any) error { return driver.ErrBadConn }) // closes it, where Close would pool it
+	w.conn, w.session = nil, nil
+}
