@@ -1,0 +1,127 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm/clause"
+
+	"countersign/internal/policy"
+	"countersign/models"
+)
+
+// The events of an admin's changes. Their subject is server/tool.
+const (
+	EventPolicyChanged models.EventKind = "policy_changed"
+	EventToolReviewed  models.EventKind = "tool_reviewed"
+)
+
+// Edit changes what is set for one tool: for one client, or with an empty Client for all.
+type Edit struct {
+	Server, Tool, Client string
+	Change               func(*models.ToolSetting)
+}
+
+// Set makes an admin's edits, all or none. They apply to the very next call.
+// Setting the class of an API operation counts as its first review.
+func (c *Catalog) Set(ctx context.Context, by models.Actor, edits ...Edit) error {
+	return c.change(ctx, func(tx *models.Tx, known *Snapshot) error {
+		for _, edit := range edits {
+			tool := known.Tool(edit.Server, edit.Tool)
+			if tool.Missing {
+				return models.Refuse(models.ErrNotFound, "%s has no tool %q.", edit.Server, edit.Tool)
+			}
+			if err := set(tx, by, tool, edit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func set(tx *models.Tx, by models.Actor, tool *Tool, edit Edit) error {
+	setting := models.ToolSetting{Server: edit.Server, Tool: edit.Tool, Client: edit.Client}
+	if err := tx.DB().Where("server = ? AND tool = ? AND client = ?", edit.Server, edit.Tool, edit.Client).Find(&setting).Error; err != nil {
+		return err
+	}
+	before := setting
+	edit.Change(&setting)
+	switch {
+	case setting.Action != "" && !setting.Action.Valid():
+		return models.Refuse(models.ErrInvalid, "An action is allow, ask or deny.")
+	case setting.Class != "" && !setting.Class.Valid():
+		return models.Refuse(models.ErrInvalid, "A class is read, write or destructive.")
+	case setting.Repeats != "" && !setting.Repeats.Valid():
+		return models.Refuse(models.ErrInvalid, "Repeats is auto, ask or flag.")
+	}
+	detail := describe(before, setting)
+	if detail == "" {
+		return nil
+	}
+	if err := tx.DB().Clauses(clause.OnConflict{UpdateAll: true}).Create(&setting).Error; err != nil {
+		return err
+	}
+	if tool.Unreviewed && setting.Class != "" {
+		if err := accept(tx, by, tool); err != nil {
+			return err
+		}
+	}
+	return tx.Record(by, models.Event{Kind: EventPolicyChanged, Subject: edit.Server + "/" + edit.Tool, Detail: detail})
+}
+
+func describe(before, after models.ToolSetting) string {
+	var changes []string
+	note := func(what, was, is string) {
+		if was != is {
+			changes = append(changes, fmt.Sprintf("%s: %s → %s", what, cmp.Or(was, "not set"), cmp.Or(is, "not set")))
+		}
+	}
+	flag := func(b *bool) string {
+		if b == nil {
+			return ""
+		}
+		return strconv.FormatBool(*b)
+	}
+	note("action for "+cmp.Or(after.Client, "all clients"), string(before.Action), string(after.Action))
+	note("class", string(before.Class), string(after.Class))
+	note("repeats", string(before.Repeats), string(after.Repeats))
+	note("idempotent", flag(before.Idempotent), flag(after.Idempotent))
+	note("watch", flag(before.Watch), flag(after.Watch))
+	return strings.Join(changes, "; ")
+}
+
+// Shown names a tool as an admin saw it.
+type Shown struct{ Server, Tool, Binding string }
+
+// Review accepts the definitions that an admin was shown, all or none.
+func (c *Catalog) Review(ctx context.Context, by models.Actor, shown ...Shown) error {
+	return c.change(ctx, func(tx *models.Tx, known *Snapshot) error {
+		for _, seen := range shown {
+			tool := known.Tool(seen.Server, seen.Tool)
+			if tool.Definition == nil || tool.Binding != seen.Binding {
+				return models.Refuse(models.ErrConflict, "%s/%s has changed again since you were shown it. Look at it once more.", seen.Server, seen.Tool)
+			}
+			// A class that the new definition has outgrown must not come back with the review.
+			if tool.Setting.Class != "" && tool.ClassSource != policy.FromAdmin {
+				forget := Edit{Server: tool.Server, Tool: tool.Name, Change: func(s *models.ToolSetting) { s.Class = "" }}
+				if err := set(tx, by, tool, forget); err != nil {
+					return err
+				}
+			}
+			if err := accept(tx, by, tool); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func accept(tx *models.Tx, by models.Actor, tool *Tool) error {
+	if _, err := tx.Exec("UPDATE tool_records SET reviewed = definition WHERE server = $1 AND name = $2", tool.Server, tool.Name); err != nil {
+		return err
+	}
+	return tx.Record(by, models.Event{Kind: EventToolReviewed, Subject: tool.Server + "/" + tool.Name})
+}

@@ -1,0 +1,107 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"countersign/internal/config"
+	"countersign/internal/policy"
+	"countersign/internal/rawjson"
+	"countersign/models"
+)
+
+// Snapshot is the catalog at one revision. It never changes.
+type Snapshot struct {
+	revision int64
+	config   *config.Config
+	listed   map[string][]*Tool
+	tools    map[toolName]*Tool
+	settings map[toolName][]models.ToolSetting
+	outdated chan struct{}
+}
+
+type toolName struct{ server, tool string }
+
+func load(view models.View, cfg *config.Config, revision int64) (*Snapshot, error) {
+	var records []models.ToolRecord
+	if err := view.DB().Order("server, position").Find(&records).Error; err != nil {
+		return nil, err
+	}
+	var settings []models.ToolSetting
+	if err := view.DB().Find(&settings).Error; err != nil {
+		return nil, err
+	}
+	s := &Snapshot{
+		revision: revision, config: cfg, outdated: make(chan struct{}),
+		listed: map[string][]*Tool{}, tools: map[toolName]*Tool{}, settings: map[toolName][]models.ToolSetting{},
+	}
+	for _, setting := range settings {
+		name := toolName{setting.Server, setting.Tool}
+		s.settings[name] = append(s.settings[name], setting)
+	}
+	for _, record := range records {
+		server, configured := cfg.Servers[record.Server]
+		if !configured {
+			continue
+		}
+		name := toolName{record.Server, record.Name}
+		s.tools[name] = resolve(server, record, s.settings[name])
+		if record.Listed {
+			s.listed[record.Server] = append(s.listed[record.Server], s.tools[name])
+		}
+	}
+	return s, nil
+}
+
+// Outdated returns a channel that is closed when a newer snapshot exists.
+func (s *Snapshot) Outdated() <-chan struct{} { return s.outdated }
+
+// Tools returns what a server listed when it was last reached, in its order.
+func (s *Snapshot) Tools(server string) []*Tool { return s.listed[server] }
+
+// Routes returns an API's plain routes for which an admin has set something.
+func (s *Snapshot) Routes(server string) []*Tool {
+	var routes []*Tool
+	for name := range s.settings {
+		if tool := s.Tool(server, name.tool); name.server == server && tool.Definition == nil && !tool.Missing {
+			routes = append(routes, tool)
+		}
+	}
+	slices.SortFunc(routes, func(a, b *Tool) int { return strings.Compare(a.Name, b.Name) })
+	return routes
+}
+
+// Tool returns a tool. One that is not known is Missing, and destructive unless
+// somebody has said otherwise.
+func (s *Snapshot) Tool(server, tool string) *Tool {
+	name := toolName{server, tool}
+	if known, ok := s.tools[name]; ok {
+		return known
+	}
+	configured := s.config.Servers[server]
+	configured.Name = server
+	return resolve(configured, unlisted(configured, tool), s.settings[name])
+}
+
+// Decide is policy's answer for a call.
+func (s *Snapshot) Decide(client string, tool *Tool, arguments rawjson.Value) policy.Decision {
+	return policy.Decide(s.config.Rules, tool.subject(client), arguments)
+}
+
+// Standing is [policy.Standing] for a client and a tool.
+func (s *Snapshot) Standing(client string, tool *Tool) (standing policy.Decision, depends bool) {
+	return policy.Standing(s.config.Rules, tool.subject(client))
+}
+
+// Offered reports whether a tool belongs in a client's list: it is not denied outright.
+func (s *Snapshot) Offered(client string, tool *Tool) bool {
+	standing, depends := s.Standing(client, tool)
+	return standing.Action != policy.Deny || depends
+}
+
+func (t *Tool) subject(client string) policy.Subject {
+	return policy.Subject{
+		Client: client, Server: t.Server, Tool: t.Name, Class: t.Class, Watch: t.Watch,
+		ForClient: t.ForClient[client], ForTool: t.Setting.Action, Unreviewed: t.Unreviewed, Changed: t.Changed,
+	}
+}
