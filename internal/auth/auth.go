@@ -1,0 +1,72 @@
+// Package auth knows who is calling: clients by their tokens, and users by
+// their passwords, sessions, API tokens and one-time links.
+//
+// Nothing is cached, so a change holds at once in every process. Each change is
+// recorded with its actor. A person must be an admin to make one, unless it is
+// to their own password or API tokens. Refusals are [models.Refuse] errors.
+package auth
+
+import (
+	"context"
+	"errors"
+
+	"countersign/internal/config"
+	"countersign/models"
+)
+
+// Events about accounts. Their Subject is the client or the user.
+const (
+	EventClientAdded     models.EventKind = "client_added"
+	EventClientRotated   models.EventKind = "client_rotated"
+	EventClientRevoked   models.EventKind = "client_revoked"
+	EventUserAdded       models.EventKind = "user_added" // Detail is the role
+	EventUserDisabled    models.EventKind = "user_disabled"
+	EventUserEnabled     models.EventKind = "user_enabled"
+	EventRoleChanged     models.EventKind = "role_changed" // Detail is the new role
+	EventPasswordChanged models.EventKind = "password_changed"
+	EventLinkIssued      models.EventKind = "link_issued" // Detail is the kind of link
+	EventTokenIssued     models.EventKind = "api_token_issued"
+	EventTokensRevoked   models.EventKind = "api_tokens_revoked"
+	EventSignedIn        models.EventKind = "signed_in" // Detail is the address
+	EventSignInFailed    models.EventKind = "sign_in_failed"
+	EventSignedOut       models.EventKind = "signed_out"
+)
+
+// Accounts manages clients and users. It is safe for concurrent use.
+type Accounts struct {
+	store    *models.Store
+	throttle *throttle
+	hashing  chan struct{} // held while a password is hashed, which bounds memory
+}
+
+// New returns the accounts of a store.
+func New(store *models.Store, limits config.Limits) *Accounts {
+	return &Accounts{store: store, throttle: newThrottle(limits.SignInsPerMinute), hashing: make(chan struct{}, 1)}
+}
+
+// manage makes a change that only an admin may. It looks at the actor inside
+// the transaction, so two admins cannot remove each other at the same moment.
+func (a *Accounts) manage(ctx context.Context, by models.Actor, change func(*models.Tx) error) error {
+	return a.store.Write(ctx, func(tx *models.Tx) error {
+		if err := mayManage(tx.View, by); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+func mayManage(view models.View, by models.Actor) error {
+	switch by.Kind {
+	case models.BySystem:
+		return nil
+	case models.ByPerson:
+		user, err := findUser(view, by.Name)
+		if err == nil && user.Role == models.Admin && !user.Disabled {
+			return nil
+		}
+		if err != nil && !errors.Is(err, models.ErrNotFound) {
+			return err
+		}
+	}
+	return models.Refuse(models.ErrForbidden, "Only an admin can do that.")
+}

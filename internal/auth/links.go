@@ -1,0 +1,127 @@
+package auth
+
+import (
+	"context"
+	"strings"
+
+	"countersign/models"
+)
+
+// LinkKind says what a one-time link is for.
+type LinkKind string
+
+// The kinds of link.
+const (
+	SetupLink  = LinkKind(setupLink)  // makes the first admin, from a name and a password
+	InviteLink = LinkKind(inviteLink) // sets a user's password
+	SignInLink = LinkKind(signInLink) // signs a user in, and asks for nothing
+)
+
+// Link is a one-time link that still works.
+type Link struct {
+	Kind LinkKind
+	User models.User // zero for a set-up link
+}
+
+// LinkPath returns where the console takes the token of a one-time link.
+func LinkPath(token string) string { return "/welcome/" + token }
+
+// NewSetupLink returns the token of a link that makes the first admin, or "" if
+// there is a user already. All such links end when a user is added.
+func (a *Accounts) NewSetupLink(ctx context.Context) (token string, err error) {
+	err = a.store.Write(ctx, func(tx *models.Tx) error {
+		var users int64
+		if err := tx.DB().Model(&models.User{}).Count(&users).Error; err != nil || users > 0 {
+			return err
+		}
+		token, err = issueLink(tx, models.System, setupLink, "")
+		return err
+	})
+	return token, err
+}
+
+// Invite makes a user with no password, and returns the token of a link at
+// which they choose one.
+func (a *Accounts) Invite(ctx context.Context, by models.Actor, name string, role models.Role) (token string, err error) {
+	err = a.manage(ctx, by, func(tx *models.Tx) error {
+		user, err := addUser(tx, by, name, role, "")
+		if err == nil {
+			token, err = issueLink(tx, by, inviteLink, user.Name)
+		}
+		return err
+	})
+	return token, err
+}
+
+// Reinvite returns the token of a new invitation, in place of any earlier one,
+// for a user who has lost their link or their password.
+func (a *Accounts) Reinvite(ctx context.Context, by models.Actor, name string) (token string, err error) {
+	return a.replaceLink(ctx, by, inviteLink, name)
+}
+
+// NewSignInLink returns the token of a link that signs a user in once.
+func (a *Accounts) NewSignInLink(ctx context.Context, by models.Actor, name string) (token string, err error) {
+	return a.replaceLink(ctx, by, signInLink, name)
+}
+
+func (a *Accounts) replaceLink(ctx context.Context, by models.Actor, kind tokenKind, name string) (token string, err error) {
+	err = a.manage(ctx, by, func(tx *models.Tx) error {
+		user, err := findEnabledUser(tx.View, name)
+		if err != nil {
+			return err
+		}
+		if err := withdraw(tx, user.Name, kind); err != nil {
+			return err
+		}
+		token, err = issueLink(tx, by, kind, user.Name)
+		return err
+	})
+	return token, err
+}
+
+func issueLink(tx *models.Tx, by models.Actor, kind tokenKind, user string) (string, error) {
+	if err := tx.Record(by, models.Event{Kind: EventLinkIssued, Subject: user, Detail: string(kind)}); err != nil {
+		return "", err
+	}
+	return issue(tx, kind, user)
+}
+
+// Link says what a token is for without using it up, as a GET must: chat
+// programs fetch the links that they see. A dead one is [models.ErrForbidden].
+func (a *Accounts) Link(ctx context.Context, token string) (Link, error) {
+	for _, kind := range []tokenKind{setupLink, inviteLink, signInLink} {
+		if kind.matches(token) {
+			user, err := a.holder(ctx, kind, token)
+			return Link{LinkKind(kind), user}, err
+		}
+	}
+	return Link{}, inviteLink.refusal()
+}
+
+// UseLink does what a link is for and starts a session. It ignores a name or a
+// password that the link does not ask for. A refused one leaves the link as it was.
+func (a *Accounts) UseLink(ctx context.Context, token, name, password, address string) (Session, error) {
+	link, err := a.Link(ctx, token)
+	if err != nil {
+		return Session{}, err
+	}
+	var hash string
+	if link.Kind != SignInLink {
+		if hash, err = a.hash(ctx, password); err != nil {
+			return Session{}, err
+		}
+	}
+	return a.startSession(ctx, address, func(tx *models.Tx) (models.User, error) {
+		user, err := holder(tx.View, tx.Now, tokenKind(link.Kind), token) // someone may have been quicker
+		if err != nil {
+			return user, err
+		}
+		switch link.Kind {
+		case SetupLink:
+			return addUser(tx, models.Person(strings.TrimSpace(name)), name, models.Admin, hash)
+		case InviteLink:
+			return user, setPassword(tx, user.Actor(), user, hash)
+		}
+		return user, spend(tx, token)
+	})
+}

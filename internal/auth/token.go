@@ -1,0 +1,93 @@
+package auth
+
+import (
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"countersign/models"
+)
+
+// SessionLifetime is how long a sign-in lasts.
+const SessionLifetime = 30 * 24 * time.Hour
+
+// tokenKind is the door that a token opens. It is spelled in the token, for
+// people and secret scanners, and so is part of what its digest covers.
+type tokenKind string
+
+const (
+	clientToken  tokenKind = "client"
+	apiToken     tokenKind = "api"
+	sessionToken tokenKind = "session"
+	setupLink    tokenKind = "setup"
+	inviteLink   tokenKind = "invite"
+	signInLink   tokenKind = "signin"
+)
+
+var lifetimes = map[tokenKind]time.Duration{
+	sessionToken: SessionLifetime,
+	setupLink:    24 * time.Hour,
+	inviteLink:   7 * 24 * time.Hour,
+	signInLink:   24 * time.Hour,
+}
+
+func (k tokenKind) prefix() string { return "cs_" + string(k) + "_" }
+
+func (k tokenKind) generate() string { return k.prefix() + strings.ToLower(rand.Text()) }
+
+func (k tokenKind) matches(token string) bool { return strings.HasPrefix(token, k.prefix()) }
+
+// digest is what is stored of a token. It has 128 random bits, so a fast hash will do.
+func digest(token string) []byte { return models.Digest([]byte(token)) }
+
+// issue stores a new token for a user, and clears away those that have expired.
+func issue(tx *models.Tx, kind tokenKind, user string) (string, error) {
+	if _, err := tx.Exec("DELETE FROM user_tokens WHERE expires_at BETWEEN 1 AND $1", int64(tx.Now)); err != nil {
+		return "", err
+	}
+	token := kind.generate()
+	record := models.UserToken{Digest: digest(token), Kind: string(kind), UserName: user, CreatedAt: tx.Now}
+	if lifetime, ok := lifetimes[kind]; ok {
+		record.ExpiresAt = tx.Now.Add(lifetime)
+	}
+	return token, tx.DB().Create(&record).Error
+}
+
+// withdraw ends all of a user's tokens of the given kinds.
+func withdraw(tx *models.Tx, user string, kinds ...tokenKind) error {
+	return tx.DB().Where("user_name = ? AND kind IN ?", user, kinds).Delete(&models.UserToken{}).Error
+}
+
+// spend ends one token.
+func spend(tx *models.Tx, token string) error {
+	_, err := tx.Exec("DELETE FROM user_tokens WHERE digest = $1", digest(token))
+	return err
+}
+
+// holder returns the user whose live token this is: the zero User for a set-up link.
+func holder(view models.View, now models.Instant, kind tokenKind, token string) (models.User, error) {
+	var name string
+	err := view.Scan("SELECT user_name FROM user_tokens WHERE digest = $1 AND kind = $2 AND (expires_at = 0 OR expires_at > $3)",
+		[]any{digest(token), string(kind), int64(now)}, &name)
+	var user models.User
+	if err == nil && kind != setupLink {
+		user, err = findUser(view, name)
+	}
+	if errors.Is(err, models.ErrNotFound) || user.Disabled {
+		return models.User{}, kind.refusal()
+	}
+	return user, err
+}
+
+func (k tokenKind) refusal() error {
+	switch k {
+	case clientToken:
+		return models.Refuse(models.ErrForbidden, "That is not a current client token. Get one on the Clients page, or with `countersign client add NAME`.")
+	case apiToken:
+		return models.Refuse(models.ErrForbidden, "That is not a user's current API token. Get one with `countersign user token NAME`.")
+	case sessionToken:
+		return models.Refuse(models.ErrForbidden, "Your session has ended. Sign in again.")
+	}
+	return models.Refuse(models.ErrForbidden, "This link has been used or has expired. Sign in, or ask an admin for a new link.")
+}
