@@ -1,0 +1,65 @@
+// Countersign stands between AI agents and their tools, so that one intended
+// action has one effect.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the command line. A command's Run method may take a
+// context.Context, which ends on SIGINT or SIGTERM, and the *storeFlags.
+type commands struct {
+	Store storeFlags `embed:""`
+
+	Demo    demoCmd    `cmd:"" help:"Run the gateway and console in front of an example shop, in a temporary store."`
+	Client  clientCmd  `cmd:"" help:"Manage agents and their tokens."`
+	User    userCmd    `cmd:"" help:"Manage console accounts."`
+	Drill   drillCmd   `cmd:"" help:"Run the failure drill against the example shop."`
+	Audit   auditCmd   `cmd:"" help:"Verify or export the audit trail."`
+	Backup  backupCmd  `cmd:"" help:"Copy an SQLite store, even while it is in use."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+// The exit statuses, other than zero.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	var cli commands
+	parser := kong.Must(&cli, kong.Name("countersign"),
+		kong.Description("A gateway between AI agents and their tools: one intended action, one effect."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		tell("countersign: %v\nAdd --help to see the commands and flags.", err)
+		return exitUsage
+	}
+	// The URL may hold a password, which no child process is to inherit.
+	_ = os.Unsetenv("COUNTERSIGN_DATABASE") // it fails only for a malformed name
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(&cli.Store); err != nil {
+		tell("countersign: %v", err)
+		return exitFailure
+	}
+	return 0
+}
+
+// tell prints a line for the person, keeping standard output for what a script would read.
+func tell(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
