@@ -1,0 +1,95 @@
+// Package redact masks secrets in what is shown, never in what runs.
+//
+// A mask must not let an agent hide what a call does. So only the secret itself
+// is replaced: JSON keeps its members, their order and every other digit, and
+// in an agent's text a secret ends at the first character that could begin
+// something else. The time taken is linear in the input.
+package redact
+
+import (
+	"strings"
+
+	"countersign/internal/rawjson"
+)
+
+// Mask stands in for a secret of any length.
+const Mask = "••••••"
+
+// Masker masks what came back from one call, where its secrets may be echoed.
+// The zero Masker knows of no call. It is safe for concurrent use.
+type Masker struct {
+	paths  *pathTree
+	echoes echoes
+}
+
+// Call masks a call's arguments, and returns the Masker for all else about it.
+// Paths are dotted, pass through arrays, and may have * for any one name.
+//
+// Echoes are not masked within the arguments: an agent could then hide a
+// command by also passing it as a password.
+func Call(arguments rawjson.Value, paths []string) (rawjson.Value, *Masker) {
+	m := &Masker{paths: newPathTree(paths)}
+	var secrets []string
+	masked := walk(arguments, m.paths, &scanner{fromAgent: true, found: func(secret string) { secrets = append(secrets, secret) }})
+	m.echoes = newEchoes(secrets)
+	return masked, m
+}
+
+// JSON masks a result or a provider's evidence. What is not JSON comes back as
+// a masked string.
+func (m *Masker) JSON(v rawjson.Value) rawjson.Value {
+	return walk(v, m.paths, &scanner{echoes: m.echoes})
+}
+
+// Text masks a reason, a note or an error.
+func (m *Masker) Text(text string) string { return (&scanner{echoes: m.echoes}).mask(text) }
+
+// Text masks plain text that belongs to no call, such as a server's standard
+// error: whatever looks like a secret, and the known ones.
+func Text(text string, known ...string) string {
+	return (&Masker{echoes: newEchoes(known)}).Text(text)
+}
+
+// pathTree holds dotted paths by their names.
+type pathTree struct {
+	ends bool
+	next map[string]*pathTree
+}
+
+func newPathTree(paths []string) *pathTree {
+	if len(paths) == 0 {
+		return nil
+	}
+	root := &pathTree{}
+	for _, path := range paths {
+		at := root
+		for name := range strings.SplitSeq(path, ".") {
+			if at.next == nil {
+				at.next = map[string]*pathTree{}
+			}
+			if at.next[name] == nil {
+				at.next[name] = &pathTree{}
+			}
+			at = at.next[name]
+		}
+		at.ends = true
+	}
+	return root
+}
+
+// envelopes are the members in which a protocol wraps a tool's own data. A path
+// starts afresh inside one.
+var envelopes = map[string]bool{"structuredContent": true, "body": true, "query": true, "data": true}
+
+// descend returns the places in the tree that a member leads to, and whether a
+// path ends there.
+func descend(from []*pathTree, name string) (to []*pathTree, ends bool) {
+	for _, at := range from {
+		for _, next := range [...]*pathTree{at.next[name], at.next["*"]} {
+			if next != nil {
+				to, ends = append(to, next), ends || next.ends
+			}
+		}
+	}
+	return to, ends
+}
