@@ -1,0 +1,114 @@
+package duplicates
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"countersign/models"
+)
+
+// The events of a review. They belong to the group's latest operation, their
+// Subject is the group's id, and their Detail is the note.
+const (
+	EventIntended  models.EventKind = "marked_intended"
+	EventDuplicate models.EventKind = "marked_duplicate"
+	EventRemedied  models.EventKind = "remedy_noted"
+)
+
+// Review records a person's verdict on a group. One verdict wins, and any later
+// one is [models.ErrConflict]. The note is optional.
+func (f *Finder) Review(ctx context.Context, by models.Actor, id models.DuplicateID, verdict models.Verdict, note string) error {
+	kind := map[models.Verdict]models.EventKind{models.Intended: EventIntended, models.RealDuplicate: EventDuplicate}[verdict]
+	if kind == "" {
+		return models.Refuse(models.ErrInvalid, `A verdict is "intended" or "duplicate".`)
+	}
+	return f.annotate(ctx, by, id, kind, note, func(tx *models.Tx, group *models.DuplicateGroup, note string) error {
+		if group.Verdict != "" {
+			return models.Refuse(models.ErrConflict, "%s has already marked this as %s.", group.ReviewedBy, phrases[group.Verdict])
+		}
+		group.Verdict, group.Note, group.ReviewedBy, group.ReviewedAt = verdict, note, by.Name, tx.Now
+		if group.Tier == tierRepeats {
+			return addToBadge(tx, -1)
+		}
+		return nil
+	})
+}
+
+var phrases = map[models.Verdict]string{models.Intended: "intended", models.RealDuplicate: "a real duplicate"}
+
+// Remedy notes what was done about a real duplicate, which takes it off the handoff report.
+func (f *Finder) Remedy(ctx context.Context, by models.Actor, id models.DuplicateID, note string) error {
+	return f.annotate(ctx, by, id, EventRemedied, note, func(tx *models.Tx, group *models.DuplicateGroup, note string) error {
+		switch {
+		case note == "":
+			return models.Refuse(models.ErrInvalid, "Say what was done about the duplicate.")
+		case group.Verdict != models.RealDuplicate:
+			return models.Refuse(models.ErrConflict, "Only a real duplicate has a remedy. Mark it as one first.")
+		case group.RemediedAt != 0:
+			return models.Refuse(models.ErrConflict, "%s has already noted a remedy.", group.RemediedBy)
+		}
+		group.Remedy, group.RemediedBy, group.RemediedAt = note, by.Name, tx.Now
+		return nil
+	})
+}
+
+// annotate stores a person's change to a group, with its event.
+func (f *Finder) annotate(ctx context.Context, by models.Actor, id models.DuplicateID, kind models.EventKind, note string,
+	change func(*models.Tx, *models.DuplicateGroup, string) error,
+) error {
+	const longest = 4000
+	if note = models.Storable(strings.TrimSpace(note)); utf8.RuneCountInString(note) > longest {
+		return models.Refuse(models.ErrInvalid, "A note has at most %d characters.", longest)
+	}
+	return f.store.Write(ctx, func(tx *models.Tx) error {
+		group, err := load(tx.View, id)
+		if err != nil {
+			return err
+		}
+		if err := change(tx, &group, note); err != nil {
+			return err
+		}
+		event := models.Event{Kind: kind, Subject: id.String(), Detail: note}
+		if err := tx.Scan("SELECT max(operation_id) FROM duplicate_members WHERE group_id = $1", []any{int64(id)}, &event.OperationID); err != nil {
+			return err
+		}
+		return errors.Join(tx.DB().Updates(&group).Error, tx.Record(by, event))
+	})
+}
+
+// owesRemedy is SQL for the real duplicates that have no remedy, and in which a
+// member after the first ran or may have.
+const owesRemedy = `verdict = 'duplicate' AND remedied_at = 0 AND EXISTS (
+	SELECT 1 FROM duplicate_members AS m WHERE m.group_id = duplicate_groups.id
+	AND m.operation_id > (SELECT min(operation_id) FROM duplicate_members WHERE group_id = duplicate_groups.id)
+	AND (SELECT sends > 0 AND state IN ('succeeded', 'unknown', 'running', 'awaiting_input') FROM operations WHERE id = m.operation_id))`
+
+// Handoff is what the next shift should know about duplicates. Each list has its newest groups.
+type Handoff struct {
+	Unreviewed []Group // identical and same_key ones
+	Count      int     // of all those, listed or not
+	Unremedied []Group // real duplicates that ran, or may have, with no remedy noted
+}
+
+// Handoff returns what stays on the handoff report, with up to limit groups in each list.
+func (f *Finder) Handoff(ctx context.Context, limit int) (handoff Handoff, err error) {
+	if handoff.Count, err = f.Badge(ctx); err != nil {
+		return handoff, err
+	}
+	if handoff.Count > 0 {
+		page, err := f.List(ctx, Filter{Status: Unreviewed}, "", min(handoff.Count, limit))
+		if err != nil {
+			return handoff, err
+		}
+		handoff.Unreviewed = page.Groups
+	}
+	view := f.read(ctx)
+	var records []models.DuplicateGroup
+	if err := view.DB().Where(owesRemedy).Order("id DESC").Limit(limit).Find(&records).Error; err != nil {
+		return handoff, err
+	}
+	handoff.Unremedied, err = preview(view, records)
+	return handoff, err
+}

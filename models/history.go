@@ -1,0 +1,36 @@
+package models
+
+import "countersign/internal/policy"
+
+// LogLane is one combination of the filters that have few values. Its id is a
+// hash of them.
+type LogLane struct {
+	ID             int64
+	Client, Server string
+	Class          policy.Class
+	State          State
+}
+
+// LogEntry places an operation in the log's index.
+type LogEntry struct {
+	ID    OperationID
+	Lane  int64
+	Tool  string
+	At    Instant // when it reached the lane's state, and so where it is tallied
+	Words string  // its masked words, with a space before and after each
+}
+
+// LogTool is a tool that the log has calls of.
+type LogTool struct{ Server, Tool string }
+
+// LogMark files an event under a topic, so that rare ones are found at once.
+type LogMark struct {
+	Topic       string
+	At          Instant
+	EventID     int64
+	OperationID OperationID
+	Waited      int64 // for a decision, the microseconds since the call was held
+}
+
+// At returns the instant at which an operation with this id was created.
+func (id OperationID) At() Instant { return Instant(id >> randomBits) }
