@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"countersign/internal/config"
 )
 
 // commands is the command line. A command's Run method may take a
@@ -20,11 +22,14 @@ type commands struct {
 	Demo    demoCmd    `cmd:"" help:"Run the gateway and console in front of an example shop, in a temporary store."`
 	Client  clientCmd  `cmd:"" help:"Manage agents and their tokens."`
 	User    userCmd    `cmd:"" help:"Manage console accounts."`
+	Import  importCmd  `cmd:"" help:"Add the servers of an MCP client's config file to the config."`
 	Drill   drillCmd   `cmd:"" help:"Run the failure drill against the example shop."`
 	Audit   auditCmd   `cmd:"" help:"Verify or export the audit trail."`
 	Backup  backupCmd  `cmd:"" help:"Copy an SQLite store, even while it is in use."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
+
+const defaultListen = "127.0.0.1:8787"
 
 // The exit statuses, other than zero.
 const (
@@ -38,6 +43,7 @@ func run(args []string) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("countersign"),
 		kong.Description("A gateway between AI agents and their tools: one intended action, one effect."),
+		kong.Vars{"config": config.FileName, "listen": defaultListen},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if len(args) == 0 {
 		args = []string{"--help"}

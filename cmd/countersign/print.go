@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"countersign/models"
 )
@@ -13,7 +14,7 @@ import (
 func printTable(rows [][]string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(table, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	return table.Flush()
 }
@@ -24,4 +25,14 @@ func when(at models.Instant) string {
 		return "never"
 	}
 	return at.Time().UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// printable keeps others' text from moving the cursor or starting a line.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

@@ -1,0 +1,66 @@
+package importer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// noServers matches the ways to write an empty list of servers.
+var noServers = regexp.MustCompile(`^(\s*["']?servers["']?\s*:)[ \t]*(\{ *\}|null|~)`)
+
+// splice puts servers into a config's text. To encode the whole document again
+// would lose its blank lines and alignment, and move some comments.
+func splice(text string, root, servers *yaml.Node) (string, error) {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	lines := slices.Collect(strings.Lines(text))
+
+	// They go into the mapping under "servers", or with that key into the root.
+	into, end := root, len(lines)
+	addition := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "servers"}, servers}}
+	indent := max(root.Column-1, 0)
+	for i := 0; i < len(root.Content); i += 2 {
+		key := root.Content[i]
+		if key.Value != "servers" || key.Line > len(lines) {
+			continue
+		}
+		into, addition, indent = root.Content[i+1], servers, indent+2
+		if i+2 < len(root.Content) {
+			end = min(end, root.Content[i+2].Line-1)
+		}
+		if len(into.Content) > 0 {
+			indent = into.Content[0].Column - 1
+		} else if root.Style != yaml.FlowStyle {
+			into, lines[key.Line-1] = &yaml.Node{}, noServers.ReplaceAllString(lines[key.Line-1], "$1")
+		}
+		// Comments at the margin belong to what follows.
+		for end > key.Line && (strings.TrimSpace(lines[end-1]) == "" || lines[end-1][0] == '#') {
+			end--
+		}
+	}
+
+	addition.Style = into.Style & yaml.FlowStyle
+	written, err := yaml.Dump(addition, yaml.WithIndent(2), yaml.WithLineWidth(-1))
+	if err != nil {
+		return "", err
+	}
+	if addition.Style == yaml.FlowStyle && into.Line <= len(lines) {
+		line := []rune(lines[into.Line-1])
+		members := strings.TrimSuffix(strings.TrimSpace(string(written)), "}") + ", "
+		lines[into.Line-1] = string(line[:into.Column-1]) + strings.Replace(string(line[into.Column-1:]), "{", members, 1)
+		return strings.Join(lines, ""), nil
+	}
+	var block []string
+	for line := range strings.Lines(string(written)) {
+		block = append(block, strings.Repeat(" ", indent)+strings.TrimSuffix(line, "\n")+newline)
+	}
+	return strings.Join(slices.Insert(lines, end, block...), ""), nil
+}
