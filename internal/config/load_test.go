@@ -177,6 +177,7 @@ func TestMistakesNameLineAndRemedy(t *testing.T) {
 		server + "    forward_key: {header: K}":                     "gets no headers",
 		tool + "class: destrucive":                                  `:6: servers.shop.tools.pay.class: "destrucive" is not a choice here; did you mean "destructive"?`,
 		tool + "unknown_when: '('":                                  "missing closing )",
+		tool + "say: pay {n|cnets}":                                 "cents",
 		tool + "identity: [a..b]":                                   "such as card.number",
 		tool + "forward_key: {}":                                    "write either",
 		tool + "verify: {tool: find}":                               "add happened",

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"countersign/internal/condition"
+	"countersign/internal/narrate"
 	"countersign/internal/policy"
 )
 
@@ -37,7 +38,7 @@ func readTool(v value, overHTTP bool) (t Tool) {
 		"repeats":      into(&t.Repeats, oneOf(policy.RepeatsAuto, policy.RepeatsAsk, policy.RepeatsFlag)),
 		"unknown_when": into(&t.UnknownWhen, readRegexp),
 		"identity":     into(&t.Identity, listOf(value.dotted)),
-		"say":          into(&t.Say, value.word),
+		"say":          func(v value) { t.Say = v.filled(narrate.CheckTemplate) },
 		"redact":       into(&t.Redact, listOf(value.dotted)),
 		"forward_key":  func(v value) { t.ForwardKey = readForwardKey(v, overHTTP) },
 		"verify":       into(&t.Verify, readVerify),

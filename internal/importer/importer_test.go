@@ -194,7 +194,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 	t.Parallel()
 	const good = `{"mcpServers": {"new": {"command": "x"}}}`
 	for _, c := range []struct{ client, existing, want string }{
-		{"{\n\"mcpServers\": {", "# mine\n", "line 2"},
+		{"{\n\"mcpServers\" {}}", "# mine\n", "line 2"},
 		{`{"mcpServers": {"a": {"command": "C:\hunter2"}}}`, "# mine\n", `write each \ as \\`},
 		{"{\"mcpServers\": {\"caf\xe9\": {}}}", "# mine\n", "not UTF-8"},
 		{`[1]`, "# mine\n", "lists no servers"},
