@@ -17,10 +17,7 @@ func (a *Accounts) Client(ctx context.Context, token string) (name string, err e
 	if !clientToken.matches(token) {
 		return "", clientToken.refusal()
 	}
-	if !a.store.Shared() {
-		ctx = context.WithoutCancel(ctx) // or SQLite's driver starts a goroutine for every call
-	}
-	err = a.store.Read(ctx).Scan("SELECT name FROM clients WHERE token_digest = $1", []any{digest(token)}, &name)
+	err = a.store.Read(a.store.Briskly(ctx)).Scan("SELECT name FROM clients WHERE token_digest = $1", []any{digest(token)}, &name)
 	if errors.Is(err, models.ErrNotFound) {
 		return "", clientToken.refusal()
 	}

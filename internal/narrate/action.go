@@ -46,6 +46,9 @@ func (a Action) By(client string, tense Tense) Sentence {
 // Phrase tells the action alone: "refund 120.00 on order A-1042".
 func (a Action) Phrase() Sentence { return append(Sentence{}.Say(a.verb), a.rest...) }
 
+// Words returns the words of every tense, for a search index.
+func (a Action) Words() string { return a.verb + " " + a.past + a.rest.String() }
+
 // Describe works out what a call does: from its template, else from its route,
 // its name or its title, with its most telling arguments.
 func Describe(call Call) Action {

@@ -1,0 +1,126 @@
+package present
+
+import (
+	"cmp"
+	"strings"
+
+	"countersign/internal/narrate"
+	"countersign/internal/rawjson"
+	"countersign/internal/redact"
+	"countersign/models"
+)
+
+// Event is one line of a timeline.
+type Event struct {
+	Sentence narrate.Sentence // without a full stop
+	Detail   string           // a reason or a note, to show as a quotation; often empty
+	Evidence rawjson.Value    // a provider's answer; often nil
+}
+
+// Event tells one of the operation's events.
+func (o *Operation) Event(e *models.Event) Event { return tell(e, o.masker) }
+
+// EventOf tells an event that belongs to no operation: one about accounts,
+// policy, servers or upkeep.
+func EventOf(e *models.Event) Event { return tell(e, new(redact.Masker)) }
+
+// wordings has {actor} and {subject} for the names in an event. A kind followed
+// by a state is more particular than the kind alone. Other packages' kinds are
+// spelled out, as they are stored, because those packages import this one.
+var wordings = map[string]string{
+	"held":                  "Held for approval",
+	"sent":                  "Sent to the server",
+	"asked_input":           "The server asked for more input",
+	"succeeded":             "The server answered",
+	"failed":                "It failed",
+	"not_sent":              "It did not reach the server",
+	"unknown":               "The outcome became unknown",
+	"expired":               "Nobody decided in time, so it did not run",
+	"denied":                "{actor} denied it",
+	"withdrawn":             "{actor} withdrew it",
+	"used_earlier":          "{actor} chose the earlier result, so nothing was sent",
+	"settled":               "{actor} settled it",
+	"settled succeeded":     "{actor} settled that it happened",
+	"settled not_sent":      "{actor} settled that it did not happen",
+	"late_answer":           "A late answer arrived",
+	"late_answer succeeded": "A late answer showed that it happened",
+	"late_answer failed":    "A late answer showed that it failed",
+	"late_answer not_sent":  "A late answer showed that it did not happen",
+	"replayed":              "{actor} tried again and got the stored answer",
+	"joined":                "{actor} tried again and joined this operation",
+	"blocked":               "{actor} tried again and was stopped, since the outcome is unknown",
+	"conflict":              "{actor} used its key again with other arguments, and was refused",
+	"approved":              "{actor} approved it",
+	"approval_refused":      "The approval by {actor} was not taken",
+	"extended":              "{actor} gave it more time",
+	"claimed":               "{actor} claimed it",
+	"handed_over":           "{actor} handed it over to {subject}",
+	"taken_over":            "{actor} took it over from {subject}",
+	"noted":                 "{actor} added a note",
+	"checked":               "{actor} asked the provider, which settled nothing",
+	"alerted":               "A late answer contradicted how it was settled",
+	"acknowledged":          "{actor} acknowledged the late answer",
+	"revealed":              "{actor} revealed {field}",
+
+	"marked_intended":  "{actor} marked the repeat as intended",
+	"marked_duplicate": "{actor} marked it as a real duplicate",
+	"remedy_noted":     "{actor} noted how the duplicate was put right",
+
+	"policy_changed":      "{actor} changed the policy for {field}",
+	"tool_changed":        "The definition of {field} changed",
+	"tool_reviewed":       "{actor} accepted the definition of {field}",
+	"server_connected":    "{actor} connected {subject}",
+	"server_disconnected": "{actor} disconnected {subject}",
+	"grant_expired":       "The sign-in to {subject} expired",
+
+	"client_added":       "{actor} added the client {subject}",
+	"client_rotated":     "{actor} gave {subject} a new token",
+	"client_revoked":     "{actor} revoked the token of {subject}",
+	"user_added":         "{actor} added {subject} to the team",
+	"user_disabled":      "{actor} disabled {subject}",
+	"user_enabled":       "{actor} enabled {subject}",
+	"role_changed":       "{actor} changed the role of {subject}",
+	"password_changed":   "{actor} changed the password of {subject}",
+	"link_issued":        "{actor} made a one-time link for {subject}",
+	"api_token_issued":   "{actor} made an API token for {subject}",
+	"api_tokens_revoked": "{actor} revoked the API tokens of {subject}",
+	"signed_in":          "{actor} signed in",
+	"sign_in_failed":     "Someone failed to sign in as {subject}",
+	"signed_out":         "{actor} signed out",
+}
+
+func tell(e *models.Event, masker *redact.Masker) Event {
+	kind := string(e.Kind)
+	wording := cmp.Or(wordings[kind+" "+string(e.State)], wordings[kind], "{actor}: "+strings.ReplaceAll(kind, "_", " "))
+	if e.Kind == models.EventDenied && e.ActorKind != models.ByPerson {
+		wording = "Policy denied it"
+	}
+	var s narrate.Sentence
+	for wording != "" {
+		var words, blank string
+		words, wording, _ = strings.Cut(wording, "{")
+		blank, wording, _ = strings.Cut(wording, "}")
+		s = fill(s.Say(words), blank, e)
+	}
+	return Event{s, narrate.Visible(masker.Text(e.Detail)), masker.JSON(e.Evidence)}
+}
+
+func fill(s narrate.Sentence, blank string, e *models.Event) narrate.Sentence {
+	switch actor := (models.Actor{Kind: e.ActorKind, Name: e.Actor}); {
+	case blank == "":
+		return s
+	case blank == "actor" && actor == models.System:
+		return s.Say("Countersign")
+	case blank == "actor" && actor == models.CommandLine:
+		return s.Say("Someone at the command line")
+	case blank == "actor":
+		return s.Name(e.Actor)
+	case e.Kind == models.EventRevealed && e.Subject == ResultPath:
+		return s.Say("the result")
+	case blank == "field":
+		return s.Quote(cmp.Or(e.Subject, "arguments"))
+	case e.Subject == "":
+		return s.Say("the first admin")
+	}
+	return s.Name(e.Subject)
+}

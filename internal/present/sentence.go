@@ -1,0 +1,105 @@
+package present
+
+import (
+	"fmt"
+
+	"countersign/internal/narrate"
+	"countersign/internal/policy"
+	"countersign/models"
+)
+
+// Sentence says who does what, in the tense that the state calls for and without
+// a full stop: "support-bot wants to refund 120.00 on order A-1042".
+func (o *Operation) Sentence() narrate.Sentence {
+	tense := narrate.Tried
+	switch o.stored.State {
+	case models.AwaitingApproval:
+		tense = narrate.Wants
+	case models.Running, models.AwaitingInput:
+		tense = narrate.Trying
+	case models.Denied, models.Expired, models.Withdrawn:
+		tense = narrate.Wanted
+	case models.Succeeded:
+		tense = narrate.Did
+		if o.stored.Sends == 0 && o.stored.Class != policy.Read {
+			tense = narrate.Wanted
+		}
+	}
+	return o.action().By(o.stored.Client, tense)
+}
+
+// Action is the sentence without its client or tense: "refund 120.00 on order A-1042".
+func (o *Operation) Action() narrate.Sentence { return o.action().Phrase() }
+
+// Outcome is what follows the sentence in a log, given how many attempts there
+// were: "Retried twice; ran once." It is empty for a plain success.
+func (o *Operation) Outcome(attempts int) string {
+	outcome := outcomeOf(o.stored)
+	if attempts > 1 {
+		return "Retried " + times(attempts-1) + "; " + outcome + "."
+	}
+	if outcome == ranOnce {
+		return ""
+	}
+	return string(outcome[0]-'a'+'A') + outcome[1:] + "."
+}
+
+const ranOnce = "ran once"
+
+// outcomeOf returns a phrase that starts with a small ASCII letter.
+func outcomeOf(op *models.Operation) string {
+	switch op.State {
+	case models.AwaitingApproval:
+		if op.Suspect {
+			return "held as a possible duplicate"
+		}
+		return "waiting for approval"
+	case models.Running:
+		return "running now"
+	case models.AwaitingInput:
+		return "the server asked for more input"
+	case models.Succeeded:
+		return successOf(op)
+	case models.Failed:
+		if op.Format == "" {
+			return "no answer came"
+		}
+		return "the tool answered with an error"
+	case models.NotSent:
+		return "it did not take effect"
+	case models.Expired:
+		return "expired, did not run"
+	case models.Denied:
+		if op.DecidedBy != "" {
+			return "denied by " + op.DecidedBy + ", did not run"
+		}
+		return "denied by policy, did not run"
+	case models.Withdrawn:
+		return "withdrawn, did not run"
+	}
+	return "it is not known whether it happened"
+}
+
+func successOf(op *models.Operation) string {
+	switch {
+	case op.Class == policy.Read:
+		return ranOnce
+	case op.Sends == 0:
+		return "it had been done already, so nothing was sent"
+	case op.Format == "":
+		return "settled as having happened"
+	case op.Sends > 1:
+		return fmt.Sprintf("succeeded on send %d", op.Sends)
+	}
+	return ranOnce
+}
+
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return fmt.Sprintf("%d times", n)
+}
