@@ -3,6 +3,9 @@ package models
 import (
 	"errors"
 	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/mattn/go-sqlite3"
 )
 
 // The kinds of failure that a person can understand and act on. Match them with
@@ -27,3 +30,13 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.sentence }
 func (r refusal) Unwrap() error { return r.kind }
+
+// IsFull reports whether err says that the store has no more room.
+func IsFull(err error) bool {
+	if failure, ok := errors.AsType[sqlite3.Error](err); ok {
+		return failure.Code == sqlite3.ErrFull
+	}
+	const diskFull = "53100"
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == diskFull
+}

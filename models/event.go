@@ -70,6 +70,7 @@ const (
 	EventTakenOver    EventKind = "taken_over"  // Subject is the former owner
 	EventNoted        EventKind = "noted"
 	EventChecked      EventKind = "checked" // the provider was asked, and that settled nothing
+	EventRerun        EventKind = "rerun"   // a person asked for it to be run now
 	EventAlerted      EventKind = "alerted" // a late answer contradicted a settlement
 	EventAcknowledged EventKind = "acknowledged"
 	EventRevealed     EventKind = "revealed" // Subject is the masked field

@@ -79,10 +79,11 @@ type Operation struct {
 	ForwardedKey string
 	Credential   string  // under which the provider got ForwardedKey; "" if it did not
 	KeyedAt      Instant // when it first did
-	Doubted      bool    // a safe resend: an earlier send may have taken effect
+	Doubted      bool    // a safe resend is under way: an earlier send may have taken effect
 
 	FinishedAt Instant // the last outcome or settlement, where windows start; zero while held or running
 	Retryable  bool    // the provider's error invites another try
+	Borrowed   bool    // it succeeded without being sent: a twin had done it, or a check found it done
 	Delivered  bool
 
 	Owner   string  // who is looking into it
@@ -102,7 +103,7 @@ type Operation struct {
 }
 
 // InDoubt reports whether the operation may have taken effect without anyone knowing.
-func (op *Operation) InDoubt() bool { return op.State == Unknown || op.State == Running && op.Doubted }
+func (op *Operation) InDoubt() bool { return op.State == Unknown || op.Doubted }
 
 // RedactPaths returns the paths that were configured as secret when it was called.
 func (op *Operation) RedactPaths() []string {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -88,10 +89,25 @@ func (tx *Tx) Update(op *Operation, change func()) error {
 	return nil
 }
 
+// MarkDelivered records that the outcome which an operation had at the given
+// instant has reached its client. A later outcome stays undelivered.
+func (tx *Tx) MarkDelivered(id OperationID, finishedAt Instant) error {
+	_, err := tx.Exec("UPDATE operations SET delivered = TRUE, wary = (wary AND state <> 'succeeded') WHERE id = $1 AND finished_at = $2", int64(id), int64(finishedAt))
+	return err
+}
+
 // AddAttempt stores an attempt, giving it its id and time.
 func (tx *Tx) AddAttempt(attempt *Attempt) error {
 	attempt.ID, attempt.At = NewRequestID(tx.Now), tx.Now
 	return attempts.insert(tx, attempt)
+}
+
+// Keys returns what a key has named on one tool, for every client, newest first.
+func (v View) Keys(key, server, tool string) ([]*OperationKey, error) {
+	found, err := operationKeys.query(v, len(operationKeys.columns),
+		"SELECT key, server, tool, client, operation_id FROM operation_keys WHERE key = $1 AND server = $2 AND tool = $3", key, server, tool)
+	slices.SortFunc(found, func(a, b *OperationKey) int { return cmp.Compare(b.OperationID, a.OperationID) })
+	return found, err
 }
 
 // AddKey makes a key name an operation of the same client.

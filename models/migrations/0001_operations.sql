@@ -36,6 +36,7 @@ CREATE TABLE operations (
     doubted       BOOLEAN NOT NULL DEFAULT FALSE,
     finished_at   BIGINT NOT NULL DEFAULT 0,
     retryable     BOOLEAN NOT NULL DEFAULT FALSE,
+    borrowed      BOOLEAN NOT NULL DEFAULT FALSE,
     delivered     BOOLEAN NOT NULL DEFAULT FALSE,
     owner         TEXT NOT NULL DEFAULT '',
     alert         TEXT NOT NULL DEFAULT '',

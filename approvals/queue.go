@@ -1,0 +1,102 @@
+// Package approvals is the ask-before-run queue. The queue is no second state
+// machine: it is the operations that await approval, and the consents given to them.
+package approvals
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"countersign/internal/operations"
+	"countersign/models"
+)
+
+// Queue shows held operations and takes people's decisions on them.
+type Queue struct {
+	store  *models.Store
+	engine *operations.Engine
+}
+
+// New returns the queue of an engine's operations.
+func New(store *models.Store, engine *operations.Engine) *Queue { return &Queue{store, engine} }
+
+// Count returns how many operations are held.
+func (q *Queue) Count(ctx context.Context) (n int, err error) {
+	err = q.store.Read(ctx).Scan("SELECT COUNT(*) FROM operations WHERE state = 'awaiting_approval'", nil, &n)
+	return n, err
+}
+
+// Held returns up to limit held operations that came after the given one,
+// oldest first, as [models.Brief] has them.
+func (q *Queue) Held(ctx context.Context, after models.OperationID, limit int) ([]*models.Operation, error) {
+	var held []*models.Operation
+	err := q.store.Read(ctx).DB().Scopes(models.Brief).
+		Where("state = ? AND id > ?", models.AwaitingApproval, after).Order("id").Limit(limit).Find(&held).Error
+	return held, err
+}
+
+// Review is what a person needs to know to decide on an operation.
+type Review struct {
+	Op *models.Operation // whole
+	operations.Inspection
+
+	// Twin is the operation that this one may repeat, whole; nil if it is not suspected.
+	Twin *models.Operation
+	// Seen goes back in the [Decision], as proof of what the person was shown.
+	Seen models.Instant
+
+	Attempts int
+	Waiting  bool           // the agent is on the line now
+	LeftAt   models.Instant // otherwise, when it stopped waiting
+	// CallsSince counts the operations that the agent has started since it left, up to 100.
+	CallsSince int
+}
+
+// CanUseEarlier reports whether there is an earlier success to answer with.
+func (r *Review) CanUseEarlier() bool { return r.Twin != nil && r.Twin.State == models.Succeeded }
+
+// Review gathers that for one operation.
+func (q *Queue) Review(ctx context.Context, id models.OperationID) (*Review, error) {
+	view := q.store.Read(ctx)
+	op, err := view.Operation(id)
+	if err != nil {
+		return nil, err
+	}
+	r := &Review{Op: op}
+	if r.Inspection, err = q.engine.Inspect(ctx, op); err != nil {
+		return nil, err
+	}
+	if !r.Rebound { // a change that no transaction has noticed yet costs one refusal
+		r.Seen = r.News
+	}
+	if r.Twin, err = suspectedTwin(view, op, r.Inspection); err != nil {
+		return nil, err
+	}
+
+	err = view.Scan("SELECT COUNT(*), COALESCE(MAX(waits_until), 0) FROM attempts WHERE operation_id = $1", []any{id}, &r.Attempts, &r.LeftAt)
+	if r.Waiting = r.LeftAt > q.store.Now(); err != nil || r.Waiting {
+		return r, err
+	}
+	// Only the latest operations are looked at, so that a card costs the same in a busy store.
+	err = view.Scan(`SELECT COUNT(*) FROM (SELECT client FROM operations WHERE id >= $1 ORDER BY id DESC LIMIT 1000) AS latest WHERE client = $2`,
+		[]any{models.FirstOperationID(max(r.LeftAt, op.HeldAt+1)), op.Client}, &r.CallsSince)
+	r.CallsSince = min(r.CallsSince, 100)
+	return r, err
+}
+
+func suspectedTwin(view models.View, op *models.Operation, inspection operations.Inspection) (*models.Operation, error) {
+	var id models.OperationID
+	if twin := cmp.Or(inspection.UnknownTwin, inspection.StartedTwin); twin != nil {
+		id = twin.ID
+	} else if op.Suspect {
+		id = op.TwinID
+	}
+	if id == 0 {
+		return nil, nil
+	}
+	twin, err := view.Operation(id)
+	if errors.Is(err, models.ErrNotFound) { // retention has cleared it
+		return nil, nil
+	}
+	return twin, err
+}

@@ -1,0 +1,244 @@
+package operations
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"countersign/internal/catalog"
+	"countersign/internal/policy"
+	"countersign/models"
+)
+
+// collectWithin is how long a call without a key can come back for an answer that it missed.
+const collectWithin = time.Hour
+
+// admission decides what one call gets, by the table in docs/guarantees.md.
+type admission struct {
+	*Step
+	marks       marks
+	unreachable bool // the server was just tried, in vain
+	twins       twins
+
+	attempt models.Attempt
+	answer  *Answer // set if the operation's state does not give the answer
+}
+
+func (a *admission) decide() error {
+	call := a.call
+	a.Tool = a.known.Tool(call.Server, call.Tool)
+	a.twins = twins{view: a.Tx.View, mark: a.marks.twin}
+
+	// Rows 1 and 2: the key is known.
+	keyed, others, err := a.lookUpKey()
+	switch {
+	case err != nil:
+		return err
+	case keyed != nil && keyed.Fingerprint != a.marks.fingerprint:
+		return a.conflict(keyed)
+	case keyed != nil:
+		return a.join(keyed)
+	case a.Tool.Missing && !a.unreachable:
+		return a.answerWith(a.engine.noSuchTool())
+	}
+	if asking, err := a.askingOperation(); err != nil {
+		return err
+	} else if asking != nil {
+		return a.join(asking)
+	}
+
+	a.Op = newOperation(call, a.Tool)
+	a.Op.Fingerprint, a.Op.Twin, a.Op.Shape, a.Op.SameKeyID = a.marks.fingerprint, a.marks.twin, a.marks.shape, others
+
+	// Row 3, which the gate carries out. Watched tools skip the rest too.
+	decision := a.known.Decide(call.Client, a.Tool, call.Arguments)
+	if decision.Action == policy.Deny || a.Tool.Watch {
+		return a.open(decision, "")
+	}
+
+	a.twins.probe()
+	if blocksOnDoubt(a.Tool) { // Row 4.
+		if twin := a.twins.inDoubt(0, call.Client, a.marks.fingerprint); twin != nil {
+			return a.meetUnknown(twin)
+		}
+	}
+	if !call.Key.Given { // Row 5.
+		if latest, err := a.retried(); err != nil {
+			return err
+		} else if latest != nil {
+			return a.loadAndJoin(latest.ID)
+		}
+	}
+	suspicion, err := a.suspect() // Rows 6 and 7.
+	if err = cmp.Or(err, a.twins.err); err != nil {
+		return err
+	}
+	return a.open(decision, suspicion)
+}
+
+// lookUpKey returns the operation that the call's key names, and the latest
+// one that another client asked for with the same key.
+func (a *admission) lookUpKey() (own *models.Operation, others models.OperationID, err error) {
+	call, ttl := a.call, a.engine.config.KeyTTL
+	if !call.Key.Given {
+		return nil, 0, nil
+	}
+	named, err := a.Tx.Keys(call.Key.Text, call.Server, call.Tool)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, key := range named {
+		if key.Client != call.Client {
+			if key.OperationID >= models.FirstOperationID(a.Tx.Now.Add(-ttl)) {
+				others = max(others, key.OperationID)
+			}
+			continue
+		}
+		op, err := a.Tx.Operation(key.OperationID)
+		if err != nil && !errors.Is(err, models.ErrNotFound) {
+			return nil, 0, err
+		}
+		if op != nil && (op.State.Open() || a.Tx.Now.Sub(op.FinishedAt) < ttl) {
+			return op, 0, nil
+		}
+	}
+	return nil, others, nil
+}
+
+// retried returns the operation that a call without a key is taken to be a retry of.
+func (a *admission) retried() (*models.Operation, error) {
+	latest := a.twins.latestOf(a.call.Client, a.marks.fingerprint)
+	if latest == nil {
+		return nil, a.twins.err
+	}
+	age := a.Tx.Now.Sub(latest.FinishedAt)
+	switch latest.State {
+	case models.AwaitingApproval, models.Running, models.AwaitingInput, models.NotSent, models.Unknown:
+		return latest, nil // unknown only gets this far for an idempotent tool
+	case models.Expired:
+		// It was told to try again. As a new operation it could shed the suspicion that held it.
+		if age < collectWithin || latest.Suspect && age < a.engine.config.KeyTTL {
+			return latest, nil
+		}
+		return nil, nil
+	case models.Withdrawn:
+		return nil, nil
+	}
+	missed := !latest.Delivered && age < collectWithin
+	justDenied := latest.State == models.Denied && age < a.engine.config.DuplicateWindow
+	if !missed && !justDenied {
+		return nil, nil
+	}
+	if a.Tool.Idempotent { // setting x to 1, then 2, then 1 again is three actions
+		if followed, err := followedByAnotherWrite(a.Tx.View, latest); err != nil || followed {
+			return nil, err
+		}
+	}
+	return latest, nil
+}
+
+// suspect links the new operation to an earlier one that it may repeat. If that
+// is reason to hold it, it says why.
+func (a *admission) suspect() (suspicion string, err error) {
+	if a.Tool.Class == policy.Read {
+		return "", nil
+	}
+	now, cfg := a.Tx.Now, a.engine.config
+	programsKey := a.call.Key.Given && !a.call.Key.ByModel && a.Tool.Repeats != policy.RepeatsAsk
+	twin := a.twins.underWay()
+
+	if holdsRepeats(a.Tool) {
+		if twin == nil {
+			twin = a.twins.unheardSince(now.Add(-cfg.KeyTTL))
+		}
+		if twin == nil && !programsKey {
+			twin = a.twins.succeededSince(now.Add(-cfg.DuplicateWindow))
+		}
+		if twin != nil {
+			a.Op.TwinID = twin.ID
+			return "It may be a duplicate: " + describeTwin(twin, now) + ".", nil
+		}
+		if !programsKey && a.marks.shape != 0 {
+			if twin, err = unknownLookalike(a.Tx.View, a.call.Client, a.marks.shape); twin != nil {
+				a.Op.TwinID = twin.ID
+				return "It may be a duplicate: it differs only in wording from an earlier call whose outcome is unknown.", nil
+			}
+		}
+	}
+	if twin == nil {
+		twin = a.twins.ranSince(now.Add(-cfg.DuplicateWindow))
+	}
+	if twin != nil {
+		a.Op.TwinID = twin.ID
+	}
+	return "", err
+}
+
+// describeTwin names neither the twin nor its client, because agents read it.
+func describeTwin(twin *models.Operation, now models.Instant) string {
+	ago := now.Sub(twin.FinishedAt).Round(time.Second)
+	switch {
+	case twin.InDoubt():
+		return "the outcome of an earlier call for the same action is unknown"
+	case twin.State == models.AwaitingApproval:
+		return "another call for the same action is waiting for approval"
+	case twin.State == models.Denied:
+		return fmt.Sprintf("a person denied the same action %s earlier", ago)
+	case twin.State == models.Succeeded && !twin.Delivered:
+		return fmt.Sprintf("the same action succeeded %s earlier, and its answer was never delivered", ago)
+	case twin.State == models.Succeeded, twin.State == models.Failed:
+		return fmt.Sprintf("the same action %s %s earlier", twin.State, ago)
+	}
+	return "another call for the same action is running"
+}
+
+// open stores the new operation, and runs, holds or denies it.
+func (a *admission) open(decision policy.Decision, suspicion string) error {
+	// As a new operation, the last round of an old one would have its effect again.
+	if a.call.Continuation.Get(requestState).Text() != "" && decision.Action != policy.Deny {
+		return a.answerWith(a.engine.Invalid("No call of this client's is waiting for input with that requestState."))
+	}
+	a.Op.Suspect = suspicion != ""
+	inspection := Inspection{Decision: decision, Needed: needed(decision, a.Op.Suspect), suspicion: suspicion}
+	if refusal, err := a.tooManyHeld(inspection); err != nil || refusal != nil {
+		a.Op, a.answer = nil, refusal
+		return err
+	}
+	if err := a.pass(inspection); err != nil {
+		return err
+	}
+	if a.call.Key.Given {
+		if err := a.Tx.AddKey(a.call.Key.Text, a.Op); err != nil {
+			return err
+		}
+	}
+	return a.addAttempt(models.New)
+}
+
+func (a *admission) tooManyHeld(inspection Inspection) (*Answer, error) {
+	if inspection.Decision.Action == policy.Deny || inspection.Clear() {
+		return nil, nil
+	}
+	var held int
+	err := a.Tx.Scan("SELECT COUNT(*) FROM operations WHERE state = 'awaiting_approval' AND client = $1", []any{a.call.Client}, &held)
+	if limit := a.engine.config.Limits.HeldPerClient; err == nil && held >= limit {
+		return new(a.engine.refusal(RateLimited, fmt.Sprintf(
+			"This client already has %d calls waiting for approval, which is the limit (limits.held_per_client). This one was not queued, and did not run.", limit))), nil
+	}
+	return nil, err
+}
+
+func (a *admission) answerWith(answer Answer) error {
+	a.answer = &answer
+	return nil
+}
+
+func newOperation(call *Call, tool *catalog.Tool) *models.Operation {
+	return &models.Operation{
+		Client: call.Client, Server: call.Server, Tool: call.Tool, Class: tool.Class, Watch: tool.Watch,
+		Key: call.Key.Text, Arguments: call.Arguments, Envelope: call.Envelope,
+		Title: tool.Title, Say: tool.Say, Redact: strings.Join(tool.Redact, "\n"),
+	}
+}

@@ -1,0 +1,100 @@
+package operations
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"countersign/models"
+)
+
+// Status waits up to the hold time for a client's own operation, and answers
+// with its state and any stored result. It never sends anything.
+func (e *Engine) Status(ctx context.Context, client, id string) Answer {
+	op, refusal := e.own(ctx, client, id)
+	if op == nil {
+		return refusal
+	}
+	if op.State == models.AwaitingApproval {
+		var attempt models.RequestID
+		err := e.store.Read(ctx).Scan("SELECT MAX(id) FROM attempts WHERE operation_id = $1", []any{op.ID}, &attempt)
+		if err == nil {
+			e.waitsUntil(attempt, e.store.Now().Add(e.config.Hold))
+			defer func() { e.waitsUntil(attempt, e.store.Now()) }()
+		}
+	}
+	if op.State == models.AwaitingApproval || op.State == models.Running {
+		op = e.await(ctx, op, nil)
+	}
+	return e.report(op)
+}
+
+// Withdraw takes back a client's own operation, if it has not run and is still
+// held. For any other it answers as [Engine.Status] would, without waiting.
+func (e *Engine) Withdraw(ctx context.Context, client, id string) Answer {
+	op, refusal := e.own(ctx, client, id)
+	if op == nil {
+		return refusal
+	}
+	op, err := e.Change(ctx, op.ID, models.Agent(client), func(s *Step) error {
+		if s.Op.State != models.AwaitingApproval {
+			return nil
+		}
+		return s.move(transition{to: models.Withdrawn, kind: models.EventWithdrawn, reason: "The agent withdrew it."})
+	})
+	if err != nil {
+		return e.notStored(ctx, err)
+	}
+	answer := e.report(op)
+	if op.State != models.Withdrawn && answer.Code != "" {
+		answer.Reason = "It was not withdrawn, because it is no longer waiting for approval. " + answer.Reason
+	}
+	return answer
+}
+
+// own answers alike for another client's operation and for none.
+func (e *Engine) own(ctx context.Context, client, text string) (*models.Operation, Answer) {
+	var op *models.Operation
+	id, err := models.ParseOperationID(text)
+	if err == nil {
+		op, err = e.store.Read(ctx).Operation(id)
+	}
+	switch {
+	case err == nil && op.Client == client:
+		return op, Answer{}
+	case err == nil, errors.Is(err, models.ErrNotFound):
+		return nil, e.Invalid("This client has no operation with that id.")
+	}
+	return nil, e.refusal(InProgress, "Countersign cannot read its store just now, so it cannot say whether the call ran.")
+}
+
+// report is the answer for an operation that is asked about, not asked for.
+func (e *Engine) report(op *models.Operation) Answer {
+	answer := answerFor(op, models.NewRequestID(e.store.Now()), models.Recovered)
+	switch {
+	case op.State == models.AwaitingInput:
+		answer.own(InProgress, "The call has started, and its server is waiting for more input.")
+		answer.Next = "Send the original call again, unchanged, to get the server's question."
+	case strings.HasSuffix(op.Reason, onlyStart) && op.Twin == 0:
+		answer.own(AlreadyDone, "This read ran. "+onlyStart)
+		answer.Next = "Make the read again to get all of it."
+	}
+	return answer
+}
+
+// Delivered records that an answer has reached a caller who neither left nor
+// cancelled. Call it when all but the last byte is written: then the caller's
+// next request is sure to find it recorded.
+//
+// A crash may lose the record. That errs towards replaying or asking, never towards sending.
+func (e *Engine) Delivered(answer Answer) {
+	if answer.undelivered == 0 {
+		return
+	}
+	mark := func(tx *models.Tx) error { return tx.MarkDelivered(answer.Operation, answer.undelivered) }
+	if !e.store.Shared() {
+		e.store.WriteSoon(mark)
+	} else if err := e.store.Write(e.sends, mark); err != nil { // the next request may go to another node
+		e.log.Warn("a delivery was not recorded", "operation", answer.Operation.String(), "error", err)
+	}
+}

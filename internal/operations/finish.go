@@ -1,0 +1,91 @@
+package operations
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"countersign/internal/policy"
+	"countersign/internal/upstream"
+	"countersign/models"
+)
+
+const keptAsEvidence = 64 << 10
+
+// save stores the outcome of a send, on time or late.
+func (e *Engine) save(f *flight, took time.Duration, outcome upstream.Outcome) {
+	e.persist(f, took, func(s *Step) error {
+		// Nearly always the operation is still as it was claimed, which saves reading it.
+		if err := s.finish(outcome, f.carriesOn); !errors.Is(err, models.ErrMoved) {
+			return err
+		}
+		if err := s.load(f.claimed.ID); err != nil {
+			return err
+		}
+		return s.answerLate(&f.claimed, outcome)
+	})
+}
+
+// persist tries a step on the claimed operation until it is saved. It gives up
+// only at shutdown, and then the next start finds the operation in doubt.
+func (e *Engine) persist(f *flight, took time.Duration, work func(*Step) error) {
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		s, err := e.step(context.Background(), models.System, func(s *Step) error {
+			s.Op, s.Tool = new(f.claimed), f.tool
+			return work(s)
+		})
+		if err == nil || errors.Is(err, models.ErrNotFound) {
+			f.report(s.Op, took)
+			return
+		}
+		e.log.Error("an outcome is not saved yet", "operation", f.claimed.ID.String(), "error", err)
+		select {
+		case f.stalling <- struct{}{}:
+		default:
+		}
+		select {
+		case <-time.After(pause):
+		case <-e.sends.Done():
+			return
+		}
+	}
+}
+
+// finish moves a running operation by the outcome of its send.
+func (s *Step) finish(outcome upstream.Outcome, carriedOn bool) error {
+	op := s.Op
+	t := transition{by: models.System, reason: outcome.Reason, also: func(op *models.Operation) { keepAnswer(op, op.Sends, outcome) }}
+	awaitInput := func(op *models.Operation) { op.ExpiresAt = s.Tx.Now.Add(s.engine.config.Servers[op.Server].Timeout) }
+
+	switch verdict := outcome.Verdict; {
+	case verdict == upstream.Succeeded:
+		t.to, t.kind = models.Succeeded, models.EventSucceeded
+	case verdict == upstream.NeedsInput:
+		t.to, t.kind = models.AwaitingInput, models.EventAskedInput
+		t.also = func(op *models.Operation) {
+			keepAnswer(op, op.Sends, outcome)
+			awaitInput(op)
+		}
+	case verdict == upstream.NotSent && carriedOn: // the question stands
+		t.to, t.kind, t.also = models.AwaitingInput, models.EventAskedInput, awaitInput
+	case op.Class == policy.Read && verdict != upstream.NotSent:
+		t.to, t.kind = models.Failed, models.EventFailed
+	case verdict == upstream.InDoubt:
+		t.to, t.kind, t.evidence = models.Unknown, models.EventUnknown, outcome.Result.Excerpt(keptAsEvidence)
+	case op.Doubted: // this send did nothing, which says nothing of the one before
+		t.to, t.kind, t.evidence = models.Unknown, models.EventUnknown, outcome.Result.Excerpt(keptAsEvidence)
+		t.reason = "An earlier send may have taken effect, and sending it again did not succeed. " + outcome.Reason
+	case verdict == upstream.NotSent:
+		t.to, t.kind = models.NotSent, models.EventNotSent
+	default:
+		t.to, t.kind = models.Failed, models.EventFailed
+	}
+	return s.move(t)
+}
+
+func keepAnswer(op *models.Operation, send int, outcome upstream.Outcome) {
+	op.Format, op.Result, op.Retryable, op.Borrowed = outcome.Format, outcome.Result, outcome.Retryable, false
+	if outcome.Verdict != upstream.InDoubt {
+		op.Answered = max(op.Answered, send)
+	}
+}

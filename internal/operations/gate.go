@@ -1,0 +1,148 @@
+package operations
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"countersign/internal/catalog"
+	"countersign/internal/policy"
+	"countersign/models"
+)
+
+// Inspection is what the gate makes of an operation at one moment.
+type Inspection struct {
+	Decision  policy.Decision
+	Needed    int      // how many people must approve
+	Approvers []string // those whose approval counts now
+
+	UnknownTwin *models.Operation // while there is one, nothing opens the gate
+	StartedTwin *models.Operation // the last twin that was sent since the operation was admitted
+	Rebound     bool              // the tool's definition or its server's target changed since it was held
+
+	// News is when the last thing happened that an approver must have been shown:
+	// a twin's start, or a change of the tool. Zero if there is none.
+	News models.Instant
+
+	suspicion string
+}
+
+// Clear reports whether the operation may be sent.
+func (i Inspection) Clear() bool {
+	return i.Decision.Action != policy.Deny && i.UnknownTwin == nil && len(i.Approvers) >= i.Needed
+}
+
+func needed(decision policy.Decision, suspect bool) int {
+	if suspect {
+		return max(1, decision.Approvals)
+	}
+	return decision.Approvals
+}
+
+// Inspect says what the gate would find for a whole operation now.
+func (e *Engine) Inspect(ctx context.Context, op *models.Operation) (Inspection, error) {
+	known := e.catalog.Current()
+	return e.inspect(e.store.Read(ctx), e.store.Now(), known, known.Tool(op.Server, op.Tool), op)
+}
+
+// Inspect says what the gate finds in this transaction.
+func (s *Step) Inspect() (Inspection, error) {
+	return s.engine.inspect(s.Tx.View, s.Tx.Now, s.known, s.Tool, s.Op)
+}
+
+func (e *Engine) inspect(view models.View, now models.Instant, known *catalog.Snapshot, tool *catalog.Tool, op *models.Operation) (Inspection, error) {
+	i := Inspection{Decision: known.Decide(op.Client, tool, op.Arguments), News: op.ReboundAt}
+	if op.Binding != "" && op.Binding != tool.Binding {
+		i.Rebound, i.News = true, now
+	}
+	others := twins{view: view, mark: op.Twin}
+	if blocksOnDoubt(tool) {
+		i.UnknownTwin = others.inDoubt(op.ID, op.Client, op.Fingerprint)
+	}
+	if holdsRepeats(tool) {
+		i.StartedTwin = others.startedSince(op)
+	}
+	if others.err != nil {
+		return i, others.err
+	}
+	if i.StartedTwin != nil {
+		i.News = max(i.News, i.StartedTwin.SentAt)
+	}
+	twin := cmp.Or(i.UnknownTwin, i.StartedTwin)
+	if twin != nil {
+		i.suspicion = "It may be a duplicate: " + describeTwin(twin, now) + "."
+	} else if op.Suspect {
+		i.suspicion = "It may be a duplicate of an earlier call."
+	}
+	if i.Needed = needed(i.Decision, i.suspicion != ""); op.HeldAt == 0 {
+		return i, nil
+	}
+	err := view.DB().Model(&models.Approval{}).
+		Joins("JOIN users ON users.name = approvals.person AND NOT users.disabled AND users.role <> 'viewer'").
+		Where("operation_id = ? AND approvals.at > ? AND approvals.seen >= ?", op.ID, now.Add(-e.config.ApprovalTTL), i.News).
+		Order("approvals.at").Pluck("person", &i.Approvers).Error
+	return i, err
+}
+
+// Gate is the one way into running for an operation that has not taken effect.
+// It claims the operation, or else holds or denies it with the reason.
+func (s *Step) Gate() (Inspection, error) {
+	if s.Op.State != models.AwaitingApproval && s.Op.State != models.NotSent {
+		return Inspection{}, models.ErrMoved
+	}
+	inspection, err := s.Inspect()
+	if err != nil {
+		return inspection, err
+	}
+	return inspection, s.pass(inspection)
+}
+
+func (s *Step) pass(i Inspection) error {
+	switch {
+	case i.Decision.Action == policy.Deny:
+		return s.move(transition{to: models.Denied, kind: models.EventDenied, by: models.System, reason: i.Decision.Reason,
+			also: func(op *models.Operation) { op.DecidedBy = "" }})
+	case s.Tool.Missing:
+		reason := "Its server is no longer in the config."
+		if server, ok := s.engine.servers[s.Op.Server]; ok {
+			reason = whyUnreachable(server)
+		}
+		return s.move(transition{to: models.NotSent, kind: models.EventNotSent, by: models.System, reason: reason})
+	case i.Clear():
+		return s.claim("")
+	}
+	return s.hold(i)
+}
+
+func (s *Step) hold(i Inspection) error {
+	now, twin := s.Tx.Now, cmp.Or(i.UnknownTwin, i.StartedTwin)
+	reasons := []string{i.suspicion}
+	if i.Decision.Action == policy.Ask {
+		reasons = append(reasons, i.Decision.Reason)
+	}
+	if i.Rebound || s.Op.ReboundAt != 0 {
+		reasons = append(reasons, "The tool's definition or its server's address changed after this call was first held.")
+	}
+	reason := strings.Join(strings.Fields(strings.Join(reasons, " ")), " ")
+
+	terms := func(op *models.Operation) {
+		op.Class, op.Needed, op.Binding = s.Tool.Class, i.Needed, s.Tool.Binding
+		if i.Rebound {
+			op.ReboundAt = now
+		}
+		if twin != nil {
+			op.Suspect, op.TwinID = true, twin.ID
+		}
+	}
+	if s.Op.State == models.AwaitingApproval { // it keeps its place and its deadline
+		return s.Tx.Update(s.Op, func() {
+			if terms(s.Op); i.Rebound || twin != nil {
+				s.Op.Reason = reason
+			}
+		})
+	}
+	return s.move(transition{to: models.AwaitingApproval, kind: models.EventHeld, by: models.System, reason: reason, also: func(op *models.Operation) {
+		terms(op)
+		op.HeldAt, op.ExpiresAt, op.DecidedBy = now, now.Add(s.engine.config.ApprovalTTL), ""
+	}})
+}

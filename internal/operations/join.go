@@ -1,0 +1,175 @@
+package operations
+
+import (
+	"fmt"
+	"strings"
+
+	"countersign/internal/policy"
+	"countersign/internal/rawjson"
+	"countersign/models"
+)
+
+// requestState is the member by which a question and its continuation name their round.
+const requestState = "requestState"
+
+func (a *admission) loadAndJoin(id models.OperationID) error {
+	op, err := a.Tx.Operation(id)
+	if err != nil {
+		return err
+	}
+	return a.join(op)
+}
+
+// join makes the call an attempt at an operation that exists.
+func (a *admission) join(op *models.Operation) error {
+	a.Op = op
+	if _, err := a.expireIfOverdue(); err != nil {
+		return err
+	}
+	switch {
+	case op.State == models.NotSent, op.State == models.Expired,
+		op.State == models.Failed && op.Retryable && a.providerHasKey():
+		return a.retry()
+	case op.State == models.Unknown:
+		return a.resendOrBlock()
+	case op.State == models.AwaitingInput && a.continues(op):
+		return a.carryOn()
+	case op.State.Open():
+		return a.note(models.Recovered, models.EventJoined)
+	}
+	return a.note(models.Recovered, models.EventReplayed)
+}
+
+func (a *admission) retry() error {
+	inspection, err := a.Inspect()
+	if err != nil {
+		return err
+	}
+	if a.answer, err = a.tooManyHeld(inspection); err != nil || a.answer != nil {
+		return err
+	}
+	if err := a.pass(inspection); err != nil {
+		return err
+	}
+	return a.addAttempt(models.New)
+}
+
+// resendOrBlock sends an unknown operation again where that cannot double its
+// effect. It is never held instead: a denial would hide that it may have run.
+func (a *admission) resendOrBlock() error {
+	if !a.Tool.Missing && (a.Tool.Idempotent || a.providerHasKey()) {
+		inspection, err := a.Inspect()
+		if err != nil {
+			return err
+		}
+		if inspection.Clear() {
+			if err := a.claim("Sent again, which is safe: the tool is idempotent, or the provider has this operation's key."); err != nil {
+				return err
+			}
+			return a.addAttempt(models.New)
+		}
+	}
+	return a.note(models.Unresolved, models.EventBlocked)
+}
+
+// providerHasKey reports whether the provider would still know the operation by its forwarded key.
+func (s *Step) providerHasKey() bool {
+	return s.Op.Credential != "" && s.Op.Credential == s.credential() && s.Tx.Now.Sub(s.Op.KeyedAt) < s.engine.config.KeyTTL
+}
+
+// meetUnknown stops a call whose twin is in doubt.
+func (a *admission) meetUnknown(twin *models.Operation) error {
+	call := a.call
+	if twin.Client == call.Client && twin.Fingerprint == a.marks.fingerprint {
+		if call.Key.Given {
+			if err := a.Tx.AddKey(call.Key.Text, twin); err != nil {
+				return err
+			}
+		}
+		return a.loadAndJoin(twin.ID)
+	}
+
+	a.Op = twin
+	if err := a.note(models.Unresolved, models.EventBlocked); err != nil {
+		return err
+	}
+	answer := a.engine.refusal(OutcomeUnknown,
+		"This call was not sent: an earlier call for the same action may have taken effect, and its outcome is unknown. "+whoIsLooking(twin))
+	answer.Request, answer.State, answer.Disposition = a.attempt.ID, models.Unknown, models.Unresolved
+	if twin.Client == call.Client {
+		answer.Operation = twin.ID
+	}
+	return a.answerWith(answer)
+}
+
+func (a *admission) conflict(first *models.Operation) error {
+	a.Op = first
+	if err := a.addAttempt(models.Conflicted); err != nil {
+		return err
+	}
+	// Comparing large arguments is too slow for a transaction, so conclude names the fields.
+	return a.Record(models.Event{Kind: models.EventConflict, Evidence: a.call.Arguments.Excerpt(keptAsEvidence)})
+}
+
+func (a *admission) conflictAnswer() Answer {
+	const most = 20
+	differences := rawjson.Diff(a.Op.Arguments, a.call.Arguments)
+	var fields []string
+	for _, difference := range differences[:min(len(differences), most)] {
+		fields = append(fields, difference.Path)
+	}
+	if len(differences) > most {
+		fields = append(fields, fmt.Sprintf("and %d more", len(differences)-most))
+	}
+	answer := a.engine.refusal(IdempotencyConflict, fmt.Sprintf(
+		"This call did not run: its key already names an operation with other arguments. The fields that differ: %s. The state of that operation: %s.",
+		strings.Join(fields, ", "), a.Op.State))
+	answer.Operation, answer.Request, answer.State = a.Op.ID, a.attempt.ID, a.Op.State
+	return answer
+}
+
+// askingOperation returns the operation whose question the call answers, if any.
+func (a *admission) askingOperation() (*models.Operation, error) {
+	if a.call.Continuation == nil {
+		return nil, nil
+	}
+	asking, err := a.Tx.Heads(amongWary+"AND state = 'awaiting_input' AND client = $2 AND fingerprint = $3 ORDER BY created_at DESC LIMIT 100",
+		a.marks.twin, a.call.Client, a.marks.fingerprint)
+	for _, head := range asking {
+		if op, err := a.Tx.Operation(head.ID); err != nil || a.continues(op) {
+			return op, err
+		}
+	}
+	return nil, err
+}
+
+// continues reports whether the call answers op's current round, and not an earlier one.
+func (a *admission) continues(op *models.Operation) bool {
+	return a.call.Continuation != nil && a.call.Continuation.Get(requestState).Text() == op.Result.Get(requestState).Text()
+}
+
+// carryOn sends the agent's input. It needs no new approval, but a denial stops it.
+func (a *admission) carryOn() error {
+	if decision := a.known.Decide(a.Op.Client, a.Tool, a.Op.Arguments); decision.Action == policy.Deny {
+		return a.answerWith(a.engine.refusal(Denied, "This input was not sent. "+decision.Reason))
+	}
+	if err := a.claim("Sent the input that the server asked for."); err != nil {
+		return err
+	}
+	return a.addAttempt(models.New)
+}
+
+func (a *admission) note(disposition models.Disposition, kind models.EventKind) error {
+	if err := a.addAttempt(disposition); err != nil {
+		return err
+	}
+	return a.Record(models.Event{Kind: kind})
+}
+
+func (a *admission) addAttempt(disposition models.Disposition) error {
+	a.attempt = models.Attempt{OperationID: a.Op.ID, Client: a.call.Client, RPCID: a.call.RPCID, Key: a.call.Key.Text, Disposition: disposition}
+	if a.Op.State == models.AwaitingApproval && disposition != models.Conflicted {
+		a.attempt.WaitsUntil = a.Tx.Now.Add(a.engine.config.Hold)
+	}
+	return a.Tx.AddAttempt(&a.attempt)
+}

@@ -1,0 +1,92 @@
+package operations
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"countersign/internal/rawjson"
+	"countersign/models"
+)
+
+// marks are the digests by which operations find their twins and lookalikes.
+type marks struct{ fingerprint, twin, shape int64 }
+
+func marksOf(server, tool string, identity []string, arguments rawjson.Value) marks {
+	m := marks{fingerprint: mark(server, tool, arguments.Canonical())}
+	m.twin = m.fingerprint
+	if len(identity) == 0 {
+		m.shape = mark(server, tool, arguments.Shape())
+		return m
+	}
+	fields := make(rawjson.Object, 0, len(identity))
+	for _, path := range identity {
+		if value := arguments.Get(strings.Split(path, ".")...); value != nil {
+			fields = append(fields, rawjson.Member{Name: path, Value: value})
+		}
+	}
+	if len(fields) > 0 { // calls that all lack the fields are not thereby one action
+		m.twin = mark(server, tool, append(fields.Value().Canonical(), "identity"...))
+	}
+	return m
+}
+
+// mark is 64 bits of SHA-256, and never zero. A collision cannot run anything:
+// it would take a call for a repeat.
+func mark(server, tool string, content []byte) int64 {
+	hash := sha256.New()
+	hash.Write([]byte(server + "\x00" + tool + "\x00"))
+	hash.Write(content)
+	var sum [sha256.Size]byte
+	return max(1, int64(binary.BigEndian.Uint64(hash.Sum(sum[:0]))>>1)) //nolint:gosec // 63 bits fit
+}
+
+// rematchTwins marks operations anew when the config's identities have changed.
+// Without it, a retry would not find the unknown operation from before the change.
+func (e *Engine) rematchTwins(ctx context.Context) error {
+	const counter = "identities"
+	identities, tools := map[string][]string{}, []string{""}
+	for _, server := range e.config.Servers {
+		for name, tool := range server.Tools {
+			if len(tool.Identity) > 0 {
+				identities[server.Name+"/"+name], tools = tool.Identity, append(tools, name)
+			}
+		}
+	}
+	current := mark("", "", fmt.Appendf(nil, "%q", identities)) // fmt sorts a map's keys
+	view := e.store.Read(ctx)
+	if stored, err := view.Counter(counter); err != nil || stored == current {
+		return err
+	}
+
+	var ids []models.OperationID
+	err := view.DB().Model(&models.Operation{}).
+		Where("twin <> 0 AND (twin <> fingerprint OR tool IN ?)", tools).
+		Where("wary OR state IN ? OR finished_at > ?", []models.State{models.NotSent, models.Expired}, e.store.Now().Add(-e.config.KeyTTL)).
+		Pluck("id", &ids).Error
+	for err == nil && len(ids) > 0 {
+		batch := ids[:min(len(ids), 500)]
+		ids = ids[len(batch):]
+		err = e.store.Write(ctx, func(tx *models.Tx) error { return e.remark(tx, batch) })
+	}
+	if err != nil {
+		return fmt.Errorf("apply the changed identity settings: %w", err)
+	}
+	return e.store.Write(ctx, func(tx *models.Tx) error { return tx.SetCounter(counter, current) })
+}
+
+func (e *Engine) remark(tx *models.Tx, ids []models.OperationID) error {
+	for _, id := range ids {
+		op, err := tx.Operation(id)
+		if err != nil {
+			return err
+		}
+		m := marksOf(op.Server, op.Tool, e.config.Servers[op.Server].Tools[op.Tool].Identity, op.Arguments)
+		if err := tx.Update(op, func() { op.Twin, op.Shape = m.twin, m.shape }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

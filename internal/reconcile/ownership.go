@@ -1,0 +1,141 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"countersign/internal/operations"
+	"countersign/models"
+)
+
+// Claim makes a person the owner of an operation that has none. One claim wins.
+func (d *Desk) Claim(ctx context.Context, id models.OperationID, by models.Actor) (*models.Operation, error) {
+	return d.work(ctx, id, by, func(s *operations.Step, _ bool) error {
+		switch owner := s.Op.Owner; owner {
+		case by.Name:
+			return nil
+		case "":
+			return assign(s, by.Name, models.Event{Kind: models.EventClaimed})
+		default:
+			return models.Refuse(models.ErrConflict, "%s has already claimed it. Ask them to hand it over, or take it over with a reason.", owner)
+		}
+	})
+}
+
+// TakeOver makes a person the owner in another's place.
+func (d *Desk) TakeOver(ctx context.Context, id models.OperationID, by models.Actor, reason string) (*models.Operation, error) {
+	if err := required(reason, "Say why you are taking it over."); err != nil {
+		return nil, err
+	}
+	return d.work(ctx, id, by, func(s *operations.Step, _ bool) error {
+		if s.Op.Owner == by.Name {
+			return models.Refuse(models.ErrConflict, "It is already yours.")
+		}
+		return assign(s, by.Name, models.Event{Kind: models.EventTakenOver, Subject: s.Op.Owner, Detail: reason})
+	})
+}
+
+// HandOver gives an operation to a teammate. If it is owned, only its owner or an admin can.
+func (d *Desk) HandOver(ctx context.Context, id models.OperationID, by models.Actor, to, note string) (*models.Operation, error) {
+	if err := required(note, "Leave a note for the person who takes it on."); err != nil {
+		return nil, err
+	}
+	return d.work(ctx, id, by, func(s *operations.Step, admin bool) error {
+		if err := inCharge(s, admin); err != nil {
+			return err
+		}
+		return handOver(s, to, note)
+	})
+}
+
+// HandOverAll gives all of a person's operations to a teammate, and returns how many.
+func (d *Desk) HandOverAll(ctx context.Context, by models.Actor, to, note string) (handed int, err error) {
+	if err := required(note, "Leave a note for the person who takes them on."); err != nil {
+		return 0, err
+	}
+	var ids []models.OperationID
+	if err := d.store.Read(ctx).DB().Scopes(Filter{Owner: by.Name}.scope).Order("id").Pluck("id", &ids).Error; err != nil {
+		return 0, err
+	}
+	for _, id := range ids {
+		_, err := d.work(ctx, id, by, func(s *operations.Step, _ bool) error {
+			if s.Op.Owner != by.Name {
+				return models.ErrConflict
+			}
+			return handOver(s, to, note)
+		})
+		if err == nil {
+			handed++
+		} else if !errors.Is(err, models.ErrConflict) { // which is one that was settled or taken over meanwhile
+			return handed, err
+		}
+	}
+	return handed, nil
+}
+
+func handOver(s *operations.Step, to, note string) error {
+	switch role, err := operations.RoleOf(s.Tx.View, to); {
+	case err != nil:
+		return err
+	case role == "":
+		return models.Refuse(models.ErrInvalid, "There is no teammate named %q, or their account is disabled.", to)
+	case role == "viewer":
+		return models.Refuse(models.ErrInvalid, "%s is a viewer, and could not settle it.", to)
+	case to == s.Op.Owner:
+		return models.Refuse(models.ErrInvalid, "%s already owns it.", to)
+	}
+	return assign(s, to, models.Event{Kind: models.EventHandedOver, Subject: to, Detail: note})
+}
+
+// Note adds a person's words to any operation's timeline.
+func (d *Desk) Note(ctx context.Context, id models.OperationID, by models.Actor, note string) (*models.Operation, error) {
+	if err := required(note, "The note is empty."); err != nil {
+		return nil, err
+	}
+	return d.engine.Change(ctx, id, by, func(s *operations.Step) error {
+		if _, err := s.Decider(); err != nil {
+			return err
+		}
+		return s.Record(models.Event{Kind: models.EventNoted, Detail: note})
+	})
+}
+
+// work changes an operation that is on the desk, for a person who may decide.
+func (d *Desk) work(ctx context.Context, id models.OperationID, by models.Actor, change func(s *operations.Step, admin bool) error) (*models.Operation, error) {
+	return d.engine.Change(ctx, id, by, func(s *operations.Step) error {
+		admin, err := s.Decider()
+		if err != nil {
+			return err
+		}
+		if s.Op.State != models.Unknown && s.Op.Alert == "" {
+			return notInDoubt(s.Op)
+		}
+		return change(s, admin)
+	})
+}
+
+func notInDoubt(op *models.Operation) error {
+	return models.Refuse(models.ErrConflict, "Its outcome is not unknown. %s", operations.Standing(op))
+}
+
+func inCharge(s *operations.Step, admin bool) error {
+	if owner := s.Op.Owner; owner != "" && owner != s.By.Name && !admin {
+		return models.Refuse(models.ErrForbidden, "%s owns it, so only they or an admin can do that. You can take it over with a reason.", owner)
+	}
+	return nil
+}
+
+func assign(s *operations.Step, owner string, event models.Event) error {
+	if err := s.Tx.Update(s.Op, func() { s.Op.Owner = owner }); err != nil {
+		return err
+	}
+	return s.Record(event)
+}
+
+func required(note, plea string) error {
+	if strings.TrimSpace(note) == "" {
+		return models.Refuse(models.ErrInvalid, "%s", plea)
+	}
+	return operations.CheckNote(note)
+}
