@@ -7,7 +7,6 @@
 package httpcall
 
 import (
-	"cmp"
 	"mime"
 	"net/http"
 	"strings"
@@ -70,6 +69,11 @@ func ParseArguments(stored rawjson.Value) (Arguments, rawjson.Object) {
 	}, object.Without("path", "query", "headers", "body", "content_type", "text", "base64")
 }
 
+// HasMembers reports whether a member can be added to the body.
+func (a Arguments) HasMembers() bool {
+	return len(a.Bytes) == 0 && (a.Body == nil || a.Body.IsObject())
+}
+
 // methodField is the field with which web frameworks let a POST stand for another method.
 const methodField = "_method"
 
@@ -91,6 +95,7 @@ func (a Arguments) Check(method string) error {
 type Envelope struct {
 	Method      string      `json:"method,omitzero"`
 	ContentType string      `json:"content_type,omitzero"`
+	JSON        bool        `json:"json,omitzero"`    // the body is JSON, though labelled a form, as curl -d does
 	Header      http.Header `json:"header,omitempty"` // the [Incidental] ones
 	// The caller's own spelling of the fields, where [EncodeFields] would give another.
 	Query string `json:"query,omitzero"`
@@ -109,7 +114,7 @@ func ParseEnvelope(stored rawjson.Value) (e Envelope, err error) {
 }
 
 // RouteName is the tool of a request that matches no OpenAPI operation.
-func RouteName(method, path string) string { return method + " " + cmp.Or(path, "/") }
+func RouteName(method, path string) string { return method + " " + path }
 
 func refuse(sentence string, args ...any) error {
 	return models.Refuse(models.ErrInvalid, sentence, args...)

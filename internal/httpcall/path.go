@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// longestPath keeps a route's name within what both databases can index.
-const longestPath = 2000
+// longestPath keeps a route's name within the length that any tool's may have.
+const longestPath = 1000
 
 // escapedTwice finds a dot or a separator that a second decoding would reveal.
 var escapedTwice = regexp.MustCompile(`(?i)%(25)*(2e|2f|5c)`)
@@ -60,6 +60,16 @@ func checkSegment(text string) error {
 		}
 	}
 	return nil
+}
+
+// Undecorated returns a path without what many routers ignore at its end: a
+// slash, and the suffix of a format.
+func Undecorated(path string) string {
+	path = strings.TrimSuffix(path, "/")
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && (strings.EqualFold(path[dot:], ".json") || strings.EqualFold(path[dot:], ".xml")) {
+		return path[:dot]
+	}
+	return path
 }
 
 // EscapeSegment spells text as one segment of a clean path.

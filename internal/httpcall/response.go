@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"countersign/internal/rawjson"
@@ -57,6 +58,11 @@ func ParseResponse(stored rawjson.Value) Response {
 		r.Body = slices.Concat([]byte(object.Get("leading").Text()), body, []byte(object.Get("trailing").Text()))
 	}
 	return r
+}
+
+// StatusLine names a status for people, as in "HTTP 404 Not Found".
+func StatusLine(status int) string {
+	return strings.TrimSpace("HTTP " + strconv.Itoa(status) + " " + http.StatusText(status))
 }
 
 // Header returns stored fields as a header.

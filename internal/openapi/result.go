@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"encoding/base64"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -21,7 +20,7 @@ func ToolResult(response rawjson.Value) rawjson.Value {
 	case len(r.Body) > 0:
 		content = append(content, textBlock(string(r.Body)))
 	}
-	lines := []string{strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status)))}
+	lines := []string{httpcall.StatusLine(r.Status)}
 	for _, name := range []string{"Location", "Link", "Retry-After"} {
 		for _, value := range r.Header.Values(name) {
 			lines = append(lines, name+": "+value)

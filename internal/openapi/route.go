@@ -11,11 +11,7 @@ import (
 	"countersign/internal/rawjson"
 )
 
-var (
-	placeholder = regexp.MustCompile(`\{([^{}/]+)\}`)
-	// decoration is what many routers ignore at the end of a path.
-	decoration = regexp.MustCompile(`(?i)(\.json|\.xml)?/?$`)
-)
+var placeholder = regexp.MustCompile(`\{([^{}/]+)\}`)
 
 // Operation is one method on one path of a document.
 type Operation struct {
@@ -32,7 +28,7 @@ type Operation struct {
 
 func (op *Operation) compile() {
 	op.exact = regexp.MustCompile("^" + pattern(op.Path) + "$")
-	op.loose = regexp.MustCompile("(?i)^" + pattern(undecorated(op.Path)) + "$")
+	op.loose = regexp.MustCompile("(?i)^" + pattern(httpcall.Undecorated(op.Path)) + "$")
 }
 
 func pattern(template string) string {
@@ -46,8 +42,6 @@ func pattern(template string) string {
 	}
 	return strings.Join(literals, "[^/]+")
 }
-
-func undecorated(path string) string { return path[:decoration.FindStringIndex(path)[0]] }
 
 // bySpecificity puts /tasks/done before /tasks/{id}:cancel, and that before /tasks/{id}.
 func bySpecificity(a, b *Operation) int {
@@ -76,7 +70,7 @@ func (d *Document) Route(method, path string) (tool string, op *Operation, err e
 		readings = append(readings, strings.ReplaceAll(path, "%2F", "/"))
 	}
 	for _, reading := range readings {
-		other := d.find(method, undecorated(reading), func(op *Operation, path string) bool { return op.loose.MatchString(path) })
+		other := d.find(method, httpcall.Undecorated(reading), func(op *Operation, path string) bool { return op.loose.MatchString(path) })
 		if other != nil && other != op && (op == nil || reading != path || bySpecificity(other.plain(), op.plain()) < 0) {
 			return "", nil, refuse("The API may take this path for %s %s. If that is meant, spell it so.", other.Method, other.Path)
 		}
@@ -87,7 +81,7 @@ func (d *Document) Route(method, path string) (tool string, op *Operation, err e
 	return op.Tool, op, nil
 }
 
-func (op *Operation) plain() *Operation { return &Operation{Path: undecorated(op.Path)} }
+func (op *Operation) plain() *Operation { return &Operation{Path: httpcall.Undecorated(op.Path)} }
 
 // find returns the most specific operation that fits. Servers answer HEAD with their GET.
 func (d *Document) find(method, path string, fits func(*Operation, string) bool) *Operation {
@@ -114,9 +108,9 @@ type routeGroup struct {
 
 // Check refuses several values for a field that takes one: a rule would see a
 // list, and the API would pick from it.
-func (op *Operation) Check(call httpcall.Arguments, contentType string) error {
+func (op *Operation) Check(call httpcall.Arguments, envelope httpcall.Envelope) error {
 	err := checkSingle(call.Query, op.singleQuery)
-	if err == nil && httpcall.MediaType(contentType) == httpcall.Form {
+	if err == nil && httpcall.MediaType(envelope.ContentType) == httpcall.Form && !envelope.JSON {
 		err = checkSingle(call.Body, op.singleForm)
 	}
 	return err

@@ -1,0 +1,105 @@
+// Package rest offers plain HTTP APIs at /http/{server}/. It turns a request into
+// a call, and the engine's answer into a response, and decides nothing.
+package rest
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"countersign/internal/catalog"
+	"countersign/internal/config"
+	"countersign/internal/gateway/door"
+	"countersign/internal/openapi"
+	"countersign/internal/operations"
+)
+
+// Prefix is the path below which the APIs are offered.
+const Prefix = "/http/"
+
+// API is what the gateway needs of an API's server.
+type API interface {
+	// Document returns its operations, once the catalog knows them.
+	Document(ctx context.Context) (*openapi.Document, error)
+}
+
+// Gateway is the handler of [Prefix]. It must get paths as they were sent: a
+// router that tidied one could change which API it names.
+type Gateway struct {
+	Door    door.Door
+	Engine  *operations.Engine
+	Config  *config.Config
+	Catalog *catalog.Catalog
+	APIs    map[string]API
+}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	call, refusal := g.call(w, r)
+	if refusal != nil {
+		refuse(w, refusal)
+		return
+	}
+	g.respond(w, r, g.Engine.Submit(r.Context(), call))
+}
+
+func (g *Gateway) call(w http.ResponseWriter, r *http.Request) (call operations.Call, refusal *door.Refusal) {
+	if call.Client, refusal = g.Door.Admit(w, r); refusal != nil {
+		return call, refusal
+	}
+	var path string
+	if call.Server, path = g.split(r.URL.EscapedPath()); call.Server == "" {
+		return call, refused(http.StatusNotFound, "No server with an api setting has this name. The address is /http/SERVER/PATH.")
+	}
+	if class, _ := catalog.MethodClass(r.Method); class == "" {
+		w.Header().Set("Allow", "GET, HEAD, OPTIONS, POST, PUT, PATCH, DELETE")
+		return call, refused(http.StatusMethodNotAllowed, "This method is not passed on.")
+	}
+	if len(r.Header.Values("Idempotency-Key")) > 1 {
+		return call, refused(http.StatusBadRequest, "The request has more than one Idempotency-Key.")
+	}
+	if encoding := strings.Join(r.Header.Values("Content-Encoding"), ","); encoding != "" && !strings.EqualFold(encoding, "identity") {
+		w.Header().Set("Accept-Encoding", "identity")
+		return call, refused(http.StatusUnsupportedMediaType, "A compressed body cannot be checked or shown. Send it without a Content-Encoding.")
+	}
+	document, err := g.APIs[call.Server].Document(r.Context())
+	if err != nil {
+		return call, refused(http.StatusServiceUnavailable, "The API's OpenAPI document cannot be read, so its rules cannot be applied. The console says why.")
+	}
+	body, refusal := g.Door.Body(w, r)
+	if refusal != nil {
+		return call, refusal
+	}
+
+	t := translation{request: r, server: g.Config.Servers[call.Server], config: g.Config, known: g.Catalog.Current()}
+	if err := t.translate(document, path, body); err != nil {
+		return call, refused(http.StatusBadRequest, err.Error())
+	}
+	call.Tool, call.Arguments = t.tool, t.arguments.Value()
+	if call.Envelope, err = t.envelope.Value(); err != nil {
+		return call, refused(http.StatusBadRequest, "The request has a header or a query that is not UTF-8.")
+	}
+	call.Key.Text, call.Key.Given = door.Key(r)
+	call.Impatient = call.Key.Given
+	return call, nil
+}
+
+// split finds the API with the longest name that starts a path, as names may hold slashes.
+func (g *Gateway) split(escaped string) (server, path string) {
+	below := strings.TrimPrefix(escaped, Prefix)
+	for name := range g.APIs {
+		segments := strings.Count(name, "/") + 1
+		parts := strings.SplitN(below, "/", segments+1)
+		if len(parts) < segments || len(name) < len(server) {
+			continue
+		}
+		if named, _ := url.PathUnescape(strings.Join(parts[:segments], "/")); named == name {
+			server, path = name, "/"+strings.Join(parts[segments:], "")
+		}
+	}
+	return server, path
+}
+
+func refused(status int, reason string) *door.Refusal {
+	return &door.Refusal{Status: status, Reason: reason + " Nothing was sent."}
+}

@@ -1,0 +1,98 @@
+package httpapi
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+
+	"countersign/internal/httpcall"
+	"countersign/internal/upstream"
+	"countersign/models"
+)
+
+// Send implements [upstream.Server].
+func (s *Server) Send(ctx context.Context, request upstream.Request) upstream.Outcome {
+	document, err := s.Document(ctx)
+	if err != nil {
+		return notSent("The API's OpenAPI document cannot be read.")
+	}
+	outgoing, err := s.build(ctx, document, request)
+	if err != nil {
+		return notSent("The request cannot be made: " + strings.TrimSuffix(err.Error(), ".") + ".")
+	}
+	if request.Ready != nil {
+		if err := request.Ready(); err != nil {
+			return notSent(err.Error())
+		}
+	}
+
+	send := s.transport.SendRead
+	if request.Write {
+		send = s.transport.Send
+	}
+	response, connected, err := send(outgoing)
+	switch {
+	case err != nil && !connected:
+		if ctx.Err() == nil {
+			s.report(unreachable(err))
+		}
+		return notSent("The API could not be reached.")
+	case err != nil && ctx.Err() != nil:
+		return upstream.Outcome{Reason: "The API did not answer in time."}
+	case err != nil:
+		return upstream.Outcome{Reason: "The connection to the API was lost after the request was sent."}
+	}
+	defer response.Body.Close()
+	s.report(nil)
+
+	body, err := io.ReadAll(io.LimitReader(response.Body, s.answerLimit+1))
+	switch {
+	case err != nil:
+		return upstream.Outcome{Reason: fmt.Sprintf("The API's answer (%s) was cut short.", httpcall.StatusLine(response.StatusCode))}
+	case int64(len(body)) > s.answerLimit:
+		return upstream.Outcome{Reason: fmt.Sprintf("The API's answer (%s) is larger than the limit of %d bytes (limits.answer).", httpcall.StatusLine(response.StatusCode), s.answerLimit)}
+	}
+	return judge(httpcall.Response{Status: response.StatusCode, Header: passable(response), Body: body}, request.Write)
+}
+
+func judge(response httpcall.Response, write bool) upstream.Outcome {
+	outcome := upstream.Outcome{Format: models.HTTPResponse, Result: response.Value()}
+	switch status := response.Status; {
+	case status >= http.StatusOK && status < http.StatusBadRequest:
+		outcome.Verdict = upstream.Succeeded
+	case !write:
+		outcome.Verdict = upstream.Failed
+	case status == http.StatusUnauthorized, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		outcome.Verdict, outcome.Reason = upstream.NotSent, "The API turned the request away with "+httpcall.StatusLine(status)+"."
+	case status >= http.StatusBadRequest && status < http.StatusInternalServerError:
+		outcome.Verdict = upstream.Failed
+		outcome.Retryable = outcome.Result.Get("body", "retryable").IsTrue() || response.Header.Get("Stripe-Should-Retry") == "true"
+	default:
+		outcome.Verdict, outcome.Reason = upstream.InDoubt, "The API answered "+httpcall.StatusLine(status)+", which does not say whether it acted."
+	}
+	return outcome
+}
+
+// passable returns the headers that are stored and passed on. It leaves out the
+// API's cookies, which are credentials, and what a client would take to be about
+// Countersign's own address.
+func passable(response *http.Response) http.Header {
+	header := httpcall.EndToEnd(response.Header)
+	maps.DeleteFunc(header, func(name string, _ []string) bool {
+		switch name {
+		case "Set-Cookie", "Alt-Svc", "Strict-Transport-Security", "Clear-Site-Data":
+			return true
+		case "Content-Length":
+			return response.Request.Method != http.MethodHead
+		}
+		return strings.HasPrefix(name, "Access-Control-") || strings.HasPrefix(name, "Countersign-")
+	})
+	return header
+}
+
+func notSent(reason string) upstream.Outcome {
+	return upstream.Outcome{Verdict: upstream.NotSent, Reason: reason}
+}
