@@ -1,0 +1,193 @@
+package mcpclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"countersign/internal/mcpwire"
+	"countersign/internal/rawjson"
+)
+
+const (
+	// relistEvery catches changes that a server does not announce, and a server
+	// that has stopped answering.
+	relistEvery = time.Minute
+	maxPages    = 1000
+)
+
+var errUnrecorded = &fault{reason: "Countersign could not record the server's tools in its store.", unsent: true}
+
+// Refresh reaches the server and reports its tools.
+func (s *Server) Refresh(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	asked := time.Now()
+	try := func() error {
+		ses, err := s.acquire(ctx, primary)
+		if err != nil {
+			return err
+		}
+		return s.relist(ctx, ses, asked)
+	}
+	err := try()
+	if err != nil && asFault(err).stale {
+		err = try()
+	}
+	if err != nil {
+		f := beforeSending(err)
+		f.advice = s.mask(f.advice)
+		return f
+	}
+	return nil
+}
+
+// keep follows a session's tools until it ends, and then closes it.
+func (s *Server) keep(ses *session) {
+	var due <-chan time.Time
+	if ses.owner == primary {
+		ticker := time.NewTicker(relistEvery)
+		defer ticker.Stop()
+		due = ticker.C
+	}
+	for ses.life.Err() == nil {
+		announced := false
+		select {
+		case <-ses.life.Done():
+			continue
+		case <-due:
+		case <-ses.toolsChanged:
+			announced = true
+		}
+		ctx, cancel := context.WithTimeout(ses.life, patience)
+		err := s.relist(ctx, ses, time.Now())
+		switch {
+		case err == nil && announced:
+			s.announce(ses.owner.client, "notifications/tools/list_changed")
+		case err != nil && !errors.Is(err, errUnrecorded) && ses.owner == primary && !ses.busy():
+			// One that is busy may only be slow, and ending it would leave its calls in doubt.
+			ses.end(err)
+		}
+		cancel()
+		sleep(ses.life, 50*time.Millisecond) // a burst of changes is read once
+	}
+
+	if why := ses.cause(); ses.owner != primary {
+		for _, shared := range s.sessions(func(other *session) bool { return other.owner == primary }) {
+			signal(shared.toolsChanged) // whatever ended this session may concern the whole server
+		}
+	} else if !why.stale && len(s.sessions(func(other *session) bool { return other.owner == primary })) == 0 {
+		s.reportDown(why, ses.link.stderr())
+	}
+	ses.link.close()
+}
+
+// relist reads a session's tools again, unless a reading has begun since the given time.
+func (s *Server) relist(ctx context.Context, ses *session, since time.Time) error {
+	select {
+	case s.listing <- struct{}{}:
+		defer func() { <-s.listing }()
+	case <-ctx.Done():
+		return errUnanswered
+	}
+	if ses.listed.After(since) {
+		return nil
+	}
+	began := time.Now()
+	tools, warnings, err := ses.listTools(ctx)
+	if err != nil {
+		if ctx.Err() == nil && asFault(err).gone {
+			ses.end(err)
+		}
+		return err
+	}
+	ses.tools = tools
+	if err := s.publish(ctx, ses); err != nil {
+		return err
+	}
+	if ses.listed = began; ses.owner == primary && ses.life.Err() == nil {
+		s.reportUp(ses, warnings)
+	}
+	return nil
+}
+
+// publish reports the primary session's tools, and after them those that only
+// some client's session has: a server may add tools in answer to a call.
+func (s *Server) publish(ctx context.Context, latest *session) error {
+	sessions := append(s.sessions(func(other *session) bool { return other != latest }), latest)
+	slices.SortFunc(sessions, func(a, b *session) int { return strings.Compare(a.owner.client, b.owner.client) })
+	if sessions[0].owner != primary {
+		return nil // it is being opened again, and will report then
+	}
+	var all []rawjson.Value
+	mirrors := map[string][]mcpwire.Mirror{}
+	for _, ses := range sessions {
+		for _, tool := range ses.tools {
+			name := tool.Get("name").Text()
+			if _, seen := mirrors[name]; !seen {
+				all = append(all, tool)
+				mirrors[name], _ = mcpwire.Mirrors(tool) // listTools has left out those that matter and are invalid
+			}
+		}
+	}
+	maps.DeleteFunc(mirrors, func(_ string, m []mcpwire.Mirror) bool { return m == nil })
+	s.mu.Lock()
+	s.mirrors = mirrors
+	s.mu.Unlock()
+	if s.options.ToolsSeen == nil {
+		return nil
+	}
+	if err := s.options.ToolsSeen(ctx, s.config.Name, all); err != nil {
+		s.options.Log.Warn("tools could not be recorded", "server", s.config.Name, "error", err)
+		return errUnrecorded
+	}
+	return nil
+}
+
+func (ses *session) listTools(ctx context.Context) (tools []rawjson.Value, warnings []string, err error) {
+	warn := func(format string, args ...any) {
+		if warning := fmt.Sprintf(format, args...); len(warnings) < 10 && !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	names, cursors := map[string]bool{}, map[string]bool{}
+	var params rawjson.Object
+	for {
+		page, err := ses.result(ctx, newCall("tools/list", params))
+		if _, refused := errors.AsType[mcpwire.Error](err); refused && !ses.offers("tools") {
+			return nil, nil, nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+		before := len(tools)
+		for _, tool := range page.Get("tools").Items() {
+			name := tool.Get("name").Text()
+			_, invalid := mcpwire.Mirrors(tool)
+			switch {
+			case name == "":
+				warn("It lists a tool that has no name, which is left out.")
+			case names[name]:
+				warn("It lists some tools more than once. The first of each name is used.")
+			case invalid != nil && ses.modern() && ses.server.config.URL != "":
+				warn("Its tool %.80q is left out: %v.", name, invalid)
+			default:
+				tools = append(tools, tool)
+			}
+			names[name] = true
+		}
+		cursor := page.Get("nextCursor")
+		if cursor.Text() == "" {
+			return tools, warnings, nil
+		}
+		repeats := len(tools) == before && len(page.Get("tools").Items()) > 0
+		if cursors[cursor.Text()] || repeats || len(cursors) == maxPages {
+			warn("Its list of tools has a cursor that does not advance, so some tools may be missing.")
+			return tools, warnings, nil
+		}
+		cursors[cursor.Text()], params = true, mcpwire.Object("cursor", cursor)
+	}
+}
