@@ -72,6 +72,7 @@ var wordings = map[string]string{
 	"server_connected":    "{actor} connected {subject}",
 	"server_disconnected": "{actor} disconnected {subject}",
 	"grant_expired":       "The sign-in to {subject} expired",
+	"notification_tested": "{actor} sent a test notification to {subject}",
 
 	"client_added":       "{actor} added the client {subject}",
 	"client_rotated":     "{actor} gave {subject} a new token",

@@ -1,0 +1,158 @@
+package notify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"countersign/internal/narrate"
+	"countersign/internal/present"
+	"countersign/models"
+)
+
+// mostItems is how many notices a message spells out. It counts the rest.
+const mostItems = 100
+
+// message is what one delivery says, in no destination's form.
+type message struct {
+	kind     string // its items' kind if they share one, else "mixed"; or "test"
+	headline string // holds no text of an agent's
+	url      string
+	at       models.Instant
+	count    int
+	items    []item
+}
+
+type item struct {
+	kind     string
+	op       *models.Operation
+	sentence narrate.Sentence
+	url      string
+}
+
+// topic is how notices of one kind are summed up, and where they are dealt with.
+type topic struct{ kind, one, many, page string }
+
+// topics are in order of urgency.
+var topics = []topic{
+	{alerted, "A late answer contradicts a settlement", "%d late answers contradict their settlements", "/unresolved"},
+	{expiring, "A held call expires soon", "%d held calls expire soon", "/approvals"},
+	{unknown, "A call's outcome is unknown", "%d calls have an unknown outcome", "/unresolved"},
+	{held, "A call is waiting for approval", "%d calls are waiting for approval", "/approvals"},
+	{handoff, "An operation was handed over", "%d operations were handed over", "/unresolved"},
+}
+
+// stillTrue leaves out what people have dealt with while its notice waited.
+const stillTrue = `
+	   n.kind = 'held' AND o.state = 'awaiting_approval'
+	OR n.kind = 'expiring' AND o.state = 'awaiting_approval' AND o.expires_at = n.expires_at
+	OR n.kind = 'unknown' AND NOT o.watch AND (o.state = 'unknown' OR o.state = 'running' AND o.doubted)
+	OR n.kind = 'late_answer' AND o.alert <> ''
+	OR n.kind = 'handoff' AND o.owner = n.receiver`
+
+// compose makes one message of the notices that are due, up to the last one.
+func (n *Notifier) compose(view models.View, d destination, now models.Instant) (m message, last int64, err error) {
+	if err := view.Scan("SELECT COALESCE(MAX(id), 0) FROM notices", nil, &last); err != nil {
+		return m, 0, err
+	}
+	var notices []models.Notice
+	err = view.DB().Table("notices n").Select("n.*").Joins("JOIN operations o ON o.id = n.operation_id").
+		Where("n.destination = ? AND n.due_at <= ? AND n.id <= ? AND ("+stillTrue+")", d.id, now, last).Find(&notices).Error
+	if notices = byUrgency(notices); err != nil || len(notices) == 0 {
+		return m, last, err
+	}
+	m = n.sumUp(notices, now)
+	m.items, err = n.spellOut(view, notices[:min(len(notices), mostItems)], now)
+	if len(m.items) == 1 && m.count == 1 {
+		m.url = m.items[0].url
+	}
+	return m, last, err
+}
+
+// byUrgency sorts notices, and drops those that another one covers.
+func byUrgency(notices []models.Notice) []models.Notice {
+	rank := func(n models.Notice) int {
+		return slices.IndexFunc(topics, func(t topic) bool { return t.kind == n.Kind })
+	}
+	slices.SortFunc(notices, func(a, b models.Notice) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.OperationID, b.OperationID), cmp.Compare(b.ID, a.ID))
+	})
+	type subject struct {
+		kind string
+		id   models.OperationID
+	}
+	told := map[subject]bool{}
+	return slices.DeleteFunc(notices, func(n models.Notice) bool {
+		covered := told[subject{n.Kind, n.OperationID}] || n.Kind == held && told[subject{expiring, n.OperationID}]
+		told[subject{n.Kind, n.OperationID}] = true
+		return covered
+	})
+}
+
+func (n *Notifier) sumUp(notices []models.Notice, now models.Instant) message {
+	counts := map[string]int{}
+	for _, notice := range notices {
+		counts[notice.Kind]++
+	}
+	m := message{at: now, count: len(notices)}
+	var sentences []string
+	for _, t := range topics {
+		switch counts[t.kind] {
+		case 0:
+			continue
+		case 1:
+			sentences = append(sentences, t.one+".")
+		default:
+			sentences = append(sentences, fmt.Sprintf(t.many+".", counts[t.kind]))
+		}
+		m.kind, m.url = t.kind, n.baseURL+t.page
+	}
+	if m.headline = strings.Join(sentences, " "); len(counts) > 1 {
+		m.kind, m.url = "mixed", n.baseURL+"/"
+	}
+	return m
+}
+
+func (n *Notifier) spellOut(view models.View, notices []models.Notice, now models.Instant) ([]item, error) {
+	ids := make([]models.OperationID, len(notices))
+	for i, notice := range notices {
+		ids[i] = notice.OperationID
+	}
+	ops, err := view.Briefs(ids)
+	var items []item
+	for _, notice := range notices {
+		if i := slices.IndexFunc(ops, func(op *models.Operation) bool { return op.ID == notice.OperationID }); i >= 0 {
+			sentence := finish(present.Of(ops[i], n.catalog.Current()).Sentence(), notice, ops[i], now)
+			items = append(items, item{notice.Kind, ops[i], defused(sentence), n.baseURL + "/operations/" + ops[i].ID.String()})
+		}
+	}
+	return items, err
+}
+
+// finish adds why a notice is sent. Reasons and notes stay in the console.
+func finish(s narrate.Sentence, notice models.Notice, op *models.Operation, now models.Instant) narrate.Sentence {
+	switch notice.Kind {
+	case unknown:
+		return s.Say(". It is not known whether it happened.")
+	case alerted:
+		return s.Say(". A late answer contradicts how it was settled.")
+	case handoff:
+		return s.Say(". ").Name(notice.Giver).Say(" handed it over to ").Name(notice.Receiver).Say(".")
+	}
+	if op.Suspect {
+		s = s.Say(". It may be a duplicate")
+	}
+	return s.Say(". It expires in " + roughly(op.ExpiresAt.Sub(now)) + ".")
+}
+
+func roughly(d time.Duration) string {
+	switch {
+	case d < 90*time.Second:
+		return fmt.Sprintf("%.0f s", max(d, 0).Seconds())
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	}
+	return fmt.Sprintf("%.0f h", d.Hours())
+}

@@ -1,0 +1,134 @@
+package notify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"countersign/models"
+)
+
+func TestAFailedMessageIsTriedAgainUnchanged(t *testing.T) {
+	f := newFixture(t)
+	elsewhere := newReceiver(t)
+	r := newReceiver(t,
+		answer(http.StatusTooManyRequests, "Retry-After", "600"),
+		answer(http.StatusTemporaryRedirect, "Location", elsewhere.URL),
+		func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	n := f.open(r.webhook())
+	f.lose(false)
+	f.after(quiet, n)
+	f.after(5*time.Minute, n)
+	first := r.expect(t, 1)
+	if s := f.status(n); s.Problem != "It answered 429 Too Many Requests." || s.Waiting != 1 || s.RetryAt.Sub(s.FailedAt) != 10*time.Minute {
+		t.Errorf("got %+v", s)
+	}
+
+	n = f.open(r.webhook()) // a restart
+	for _, backoff := range []time.Duration{4 * time.Second, 8 * time.Second} {
+		f.after(6*time.Minute, n)
+		if s := f.status(n); s.RetryAt.Sub(s.FailedAt) != backoff {
+			t.Errorf("got %+v, want a wait of %s", s, backoff)
+		}
+		stored, err := storedDestinations(f.store.Read(t.Context()))
+		must(t, err)
+		if kept := fmt.Sprintf("%+v %s %s", stored, stored[0].Message, &f.logs); strings.Contains(kept, secretPath) || strings.Contains(kept, "127.0.0.1") {
+			t.Errorf("the URL is in %s", kept)
+		}
+	}
+	f.after(time.Minute, n)
+	f.after(time.Minute, n)
+	if last := r.expect(t, 4); !bytes.Equal(first.body, last.body) || first.header.Get("webhook-id") != last.header.Get("webhook-id") {
+		t.Errorf("%s became %s", first, last)
+	}
+	elsewhere.expect(t, 0)
+	if s := f.status(n); s.Problem != "" || s.Waiting != 0 || s.RetryAt != 0 || s.DeliveredAt < s.FailedAt {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAHopelessMessageMakesWayForTheNext(t *testing.T) {
+	for status, wait := range map[int]time.Duration{http.StatusBadRequest: time.Minute, http.StatusBadGateway: 13 * time.Hour} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			f := newFixture(t)
+			r := newReceiver(t, answer(status), answer(status), answer(status))
+			n := f.open(r.webhook())
+			f.lose(false)
+			f.after(quiet, n)
+			next := f.lose(false)
+			f.after(wait, n)
+			f.after(wait, n)
+			if s := f.status(n); !strings.HasSuffix(s.Problem, "given up.") {
+				t.Errorf("got %+v", s)
+			}
+			f.after(wait, n)
+			if items := r.expect(t, 4).payload(t).Data.Items; len(items) != 1 || items[0].OperationID != next.ID.String() {
+				t.Errorf("got %+v", items)
+			}
+		})
+	}
+}
+
+func TestOneNodeSends(t *testing.T) {
+	f := newFixture(t)
+	r := newReceiver(t)
+	nodes := []*Notifier{f.open(r.webhook()), f.open(r.webhook()), f.open(r.webhook()), f.open(r.webhook())}
+	for round := range 5 {
+		f.lose(false)
+		f.clock.Advance(time.Minute)
+		var racing sync.WaitGroup
+		for _, n := range nodes {
+			racing.Go(func() {
+				if err := errors.Join(n.collect(t.Context()), n.send(t.Context(), n.destinations[0])); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		racing.Wait()
+		if count := r.expect(t, round+1).payload(t).Data.Count; count != 1 {
+			t.Errorf("a message of %d notices", count)
+		}
+	}
+}
+
+func TestADeadNodesMessageIsSentWhenItsLeaseEnds(t *testing.T) {
+	f := newFixture(t)
+	r := newReceiver(t)
+	dead, live := f.open(r.webhook()), f.open(r.webhook())
+	f.lose(false)
+	must(t, dead.collect(t.Context()))
+	claimed, err := dead.claim(t.Context(), f.store.Read(t.Context()), dead.destinations[0], f.store.Now())
+	must(t, err)
+	f.after(quiet, live)
+	r.expect(t, 0)
+	f.after(lease, live)
+	if id := r.expect(t, 1).header.Get("webhook-id"); id != claimed.MessageID {
+		t.Errorf("sent %s, want %s", id, claimed.MessageID)
+	}
+}
+
+func TestTheTestButton(t *testing.T) {
+	f := newFixture(t)
+	r := newReceiver(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusGone)
+		_, _ = w.Write([]byte("channel_is_archived"))
+	})
+	n, ana := f.open(r.webhook()), models.Person("ana")
+	id := f.status(n).ID
+	err := n.Test(t.Context(), ana, id)
+	if !errors.Is(err, models.ErrConflict) || err.Error() != "Webhook 1 did not take the test. It answered 410 Gone (channel_is_archived)." {
+		t.Errorf("got %v", err)
+	}
+	must(t, n.Test(t.Context(), ana, id))
+	if s := f.status(n); r.expect(t, 2).payload(t).Type != "countersign.test" || s.Problem != "" || s.DeliveredAt == 0 {
+		t.Errorf("got %+v", s)
+	}
+	if err := n.Test(t.Context(), ana, "other"); !errors.Is(err, models.ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,78 @@
+package notify
+
+import (
+	"context"
+	"errors"
+
+	"countersign/models"
+)
+
+// EventTested records a test message. Its Subject is the destination's name.
+const EventTested models.EventKind = "notification_tested"
+
+// Status is how delivery stands at one destination.
+type Status struct {
+	ID      string
+	Name    string // "Slack 2": its kind and its place in the config, and nothing of its URL
+	Signed  bool
+	Waiting int // notices that are due, and any message not yet taken
+
+	DeliveredAt, FailedAt models.Instant
+	Problem               string         // why the last try failed; "" if it did not
+	RetryAt               models.Instant // zero unless a message is to be tried again
+}
+
+// Statuses returns every destination's status, in the config's order.
+func (n *Notifier) Statuses(ctx context.Context) ([]Status, error) {
+	view := n.store.Read(ctx)
+	var statuses []Status
+	for _, d := range n.destinations {
+		var record models.Destination
+		var due int64
+		err := errors.Join(
+			view.DB().Limit(1).Find(&record, "id = ?", d.id).Error,
+			view.DB().Model(&models.Notice{}).Where("destination = ? AND due_at <= ?", d.id, n.store.Now()).Count(&due).Error)
+		if err != nil {
+			return nil, err
+		}
+		status := Status{
+			ID: d.id, Name: d.name, Signed: d.signer != nil, Waiting: int(due),
+			DeliveredAt: record.DeliveredAt, FailedAt: record.FailedAt, Problem: record.Problem,
+		}
+		if record.MessageID != "" {
+			status.Waiting++
+		}
+		if record.Failures > 0 {
+			status.RetryAt = record.SendAt
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses, nil
+}
+
+// Test sends a test message to the destination with that id, once and at once.
+// If it is not taken, the error is a [models.ErrConflict] that says why. The
+// caller checks the role.
+func (n *Notifier) Test(ctx context.Context, by models.Actor, id string) error {
+	d, ok := n.destination(id)
+	if !ok {
+		return models.Refuse(models.ErrNotFound, "That destination is not in the config.")
+	}
+	if err := n.store.Write(ctx, func(tx *models.Tx) error { return tx.Record(by, models.Event{Kind: EventTested, Subject: d.name}) }); err != nil {
+		return err
+	}
+	m := message{kind: "test", headline: "This is a test. Notifications from Countersign reach you.", url: n.baseURL + "/", at: n.store.Now()}
+	refusal := n.post(ctx, d, newMessageID(), d.render(m))
+	err := n.store.Write(ctx, func(tx *models.Tx) (err error) {
+		if refusal == nil {
+			_, err = tx.Exec("UPDATE destinations SET delivered_at = $1, problem = '' WHERE id = $2", int64(tx.Now), id)
+		} else {
+			_, err = tx.Exec("UPDATE destinations SET failed_at = $1, problem = $2 WHERE id = $3", int64(tx.Now), refusal.problem, id)
+		}
+		return err
+	})
+	if refusal != nil {
+		return models.Refuse(models.ErrConflict, "%s did not take the test. %s", d.name, refusal.problem)
+	}
+	return err
+}
