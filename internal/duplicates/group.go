@@ -43,7 +43,7 @@ func effectOf(op *models.Operation) Effect {
 		return MayHaveRun
 	case op.State == models.Failed:
 		return RanFailed
-	case op.State == models.Succeeded && op.Sends > 0: // with none, it was given the earlier result
+	case op.State == models.Succeeded && !op.Borrowed:
 		return Ran
 	}
 	return DidNotRun

@@ -83,7 +83,7 @@ func (f *Finder) annotate(ctx context.Context, by models.Actor, id models.Duplic
 const owesRemedy = `verdict = 'duplicate' AND remedied_at = 0 AND EXISTS (
 	SELECT 1 FROM duplicate_members AS m WHERE m.group_id = duplicate_groups.id
 	AND m.operation_id > (SELECT min(operation_id) FROM duplicate_members WHERE group_id = duplicate_groups.id)
-	AND (SELECT sends > 0 AND state IN ('succeeded', 'unknown', 'running', 'awaiting_input') FROM operations WHERE id = m.operation_id))`
+	AND (SELECT NOT borrowed AND state IN ('succeeded', 'unknown', 'running', 'awaiting_input') FROM operations WHERE id = m.operation_id))`
 
 // Handoff is what the next shift should know about duplicates. Each list has its newest groups.
 type Handoff struct {

@@ -1,8 +1,6 @@
 package follow
 
-import (
-	"countersign/models"
-)
+import "countersign/models"
 
 // Batch is a run of events, with the operations that they concern.
 type Batch struct {
@@ -25,11 +23,16 @@ const selectOperations = `SELECT id, client, server, tool, class, state, watch, 
 	CASE WHEN class <> 'read' AND length(result) <= 4096 THEN result END
 	FROM operations WHERE id IN ?`
 
-func load(view models.View, events []*models.Event) (*Batch, error) {
-	after, err := Position(view)
+// Next reads the batch that follows an event, for work that keeps its own place.
+func Next(view models.View, after int64) (*Batch, error) {
+	events, err := view.EventsAfter(after, mostEvents)
 	if err != nil {
 		return nil, err
 	}
+	return load(view, after, events)
+}
+
+func load(view models.View, after int64, events []*models.Event) (*Batch, error) {
 	batch := &Batch{After: after, Events: events, Operations: make(map[models.OperationID]*models.Operation, len(events))}
 	var ids []models.OperationID
 	for _, event := range events {

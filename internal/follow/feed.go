@@ -58,7 +58,7 @@ func progress(view models.View) (seen, newest int64, err error) {
 // Run follows about once a second, until ctx ends.
 func (f *Feed) Run(ctx context.Context) {
 	failing := false
-	for pause(ctx, time.Second) {
+	for Pause(ctx, time.Second) {
 		err := f.work(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			f.log.Warn("the log's index and the audit chain are falling behind", "error", err)
@@ -79,7 +79,7 @@ func (f *Feed) work(ctx context.Context) error {
 		}
 		seen, newest, err = progress(view)
 		if took := time.Since(began); rushed(newest-before, took) {
-			pause(ctx, min(rest*took, time.Second))
+			Pause(ctx, min(rest*took, time.Second))
 			seen, newest, err = progress(view)
 		}
 		goal = min(goal, newest)
@@ -117,7 +117,7 @@ func (f *Feed) CatchUp(ctx context.Context) (behind bool) {
 	case backlog <= 0:
 		return false
 	case backlog > slight:
-		pause(ctx, glance)
+		Pause(ctx, glance)
 		if _, later, err := progress(view); err != nil || rushed(later-newest, glance) {
 			return true
 		}
@@ -140,7 +140,11 @@ func (f *Feed) step(ctx context.Context) error {
 }
 
 func (f *Feed) derive(view models.View, events []*models.Event) (func(*models.Tx) error, error) {
-	batch, err := load(view, events)
+	after, err := Position(view)
+	if err != nil {
+		return nil, err
+	}
+	batch, err := load(view, after, events)
 	if err != nil {
 		return nil, err
 	}
@@ -166,8 +170,8 @@ func rushed(events int64, within time.Duration) bool {
 	return events >= 16 && float64(events) > rush*within.Seconds()
 }
 
-// pause reports whether ctx outlived it.
-func pause(ctx context.Context, d time.Duration) bool {
+// Pause waits, and reports whether ctx outlived the wait.
+func Pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 		return true

@@ -8,18 +8,21 @@ import (
 	"countersign/models"
 )
 
-// Attempts returns how many requests asked for each operation. A read has one.
+// Attempts returns how many requests asked for each operation.
 func (l *Log) Attempts(ctx context.Context, operations []*models.Operation) (map[models.OperationID]int, error) {
-	attempts := make(map[models.OperationID]int, len(operations))
 	ids := make([]models.OperationID, len(operations))
 	for i, op := range operations {
-		ids[i], attempts[op.ID] = op.ID, 1
+		ids[i] = op.ID
 	}
+	return countAttempts(l.read(ctx), ids)
+}
+
+func countAttempts(view models.View, ids []models.OperationID) (map[models.OperationID]int, error) {
+	attempts := make(map[models.OperationID]int, len(ids))
 	var counts []struct {
 		OperationID models.OperationID
 		Count       int
 	}
-	view := l.read(ctx)
 	err := view.DB().Raw("SELECT operation_id, count(*) AS count FROM attempts WHERE operation_id IN ? GROUP BY operation_id", view.IDs(ids)).Scan(&counts).Error
 	for _, c := range counts {
 		attempts[c.OperationID] = c.Count

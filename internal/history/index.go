@@ -30,7 +30,7 @@ func Follow(view models.View, batch *follow.Batch) (func(*models.Tx) error, erro
 	seen := map[string]struct{}{}
 	for _, id := range slices.Sorted(maps.Keys(moved)) { // in any other order, FTS4 flushes between them
 		op := moved[id]
-		change.entries = append(change.entries, []any{id, change.lane(op), op.Tool, reachedAt(op), indexWords(searchText(op), seen)})
+		change.entries = append(change.entries, []any{id, change.lane(op), op.Tool, reachedAt(op), indexWords(searchText(op, nil), seen)})
 		change.tools[models.LogTool{Server: op.Server, Tool: op.Tool}] = struct{}{}
 		change.tallies.add(string(op.State), reachedAt(op), 1)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"countersign/internal/catalog"
 	"countersign/models"
 )
 
@@ -22,7 +23,7 @@ type Page struct {
 // page's Next. The limit is 50 if zero, and at most 500.
 func (l *Log) List(ctx context.Context, filter Filter, cursor string, limit int) (Page, error) {
 	filter = filter.storable()
-	found, err := l.find(ctx, filter, cursor, pageSize(limit))
+	found, err := l.find(ctx, filter, cursor, pageSize(limit), func() (bool, error) { return l.feed.CatchUp(ctx), nil })
 	if err != nil {
 		return Page{}, err
 	}
@@ -51,7 +52,8 @@ func upTo(limit int, ids []models.OperationID) matches {
 	return matches{ids: ids}
 }
 
-func (l *Log) find(ctx context.Context, filter Filter, cursor string, limit int) (matches, error) {
+// find calls catchUp if it needs the index.
+func (l *Log) find(ctx context.Context, filter Filter, cursor string, limit int, catchUp func() (behind bool, err error)) (matches, error) {
 	if err := filter.Check(); err != nil {
 		return matches{}, err
 	}
@@ -59,13 +61,16 @@ func (l *Log) find(ctx context.Context, filter Filter, cursor string, limit int)
 	if err != nil {
 		return matches{}, err
 	}
-	q := query{l.read(ctx), filter, within}
+	q := query{l.read(ctx), l.catalog.Current(), l.rounds, filter, within}
 	if filter.Text == "" {
 		if ids, enough, err := q.unindexed(limit + 1); enough || err != nil {
 			return upTo(limit, ids), err
 		}
 	}
-	behind := l.feed.CatchUp(ctx)
+	behind, err := catchUp()
+	if err != nil {
+		return matches{}, err
+	}
 	var found matches
 	if filter.Text != "" {
 		found, err = q.search(limit)
@@ -79,7 +84,9 @@ func (l *Log) find(ctx context.Context, filter Filter, cursor string, limit int)
 
 // query is one look at the log.
 type query struct {
-	view models.View
+	view   models.View
+	tools  *catalog.Snapshot
+	rounds []int
 	Filter
 	span
 }

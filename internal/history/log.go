@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/internal/catalog"
 	"countersign/internal/follow"
 	"countersign/internal/policy"
 	"countersign/models"
@@ -20,12 +21,16 @@ import (
 
 // Log answers questions about past and present operations.
 type Log struct {
-	store *models.Store
-	feed  *follow.Feed
+	store   *models.Store
+	feed    *follow.Feed
+	catalog *catalog.Catalog
+	rounds  []int
 }
 
 // New returns the log of a store. The feed's followers must include [Follow].
-func New(store *models.Store, feed *follow.Feed) *Log { return &Log{store, feed} }
+func New(store *models.Store, feed *follow.Feed, tools *catalog.Catalog) *Log {
+	return &Log{store, feed, tools, searchRounds}
+}
 
 func (l *Log) read(ctx context.Context) models.View { return l.store.Read(l.store.Briskly(ctx)) }
 

@@ -11,12 +11,20 @@ import (
 // the filters, checks those of the sparsest, and carries on below them. That
 // finishes at once if anything asked for is rare, or if matches are common.
 // Otherwise it stops after these rounds, and says where.
-var rounds = []int{1024, 4096}
+var searchRounds = []int{1024, 4096}
 
 // term is a word to look for, whole or as the start of longer ones.
 type term struct {
 	word   string
 	prefix bool
+}
+
+// needle returns what an entry's words contain if they have the term.
+func (t term) needle() string {
+	if t.prefix {
+		return " " + t.word
+	}
+	return " " + t.word + " "
 }
 
 func (q query) search(limit int) (matches, error) {
@@ -29,6 +37,13 @@ func (q query) search(limit int) (matches, error) {
 		return upTo(limit, named), err
 	}
 	ids, stop, err := q.worded(terms, limit+1)
+	if err != nil {
+		return matches{}, err
+	}
+	if len(ids) > limit {
+		ids, stop = ids[:limit], ids[limit-1]
+	}
+	ids, err = q.withoutHidden(ids, terms)
 	ids = append(ids, slices.DeleteFunc(named, func(id models.OperationID) bool { return id < stop })...)
 	slices.Sort(ids)
 	slices.Reverse(ids)
@@ -46,8 +61,7 @@ func (q query) named(n int) ([]models.OperationID, error) {
 		candidates = newSQL("? UNION SELECT CAST(? AS BIGINT)", candidates.expr(), int64(id))
 	}
 	if id, err := models.ParseRequestID(q.Text); err == nil {
-		// A read has no attempt: its request has the operation's own number.
-		candidates = newSQL("? UNION SELECT COALESCE((SELECT operation_id FROM attempts WHERE id = ?), ?)", candidates.expr(), int64(id), int64(id))
+		candidates = newSQL("? UNION SELECT operation_id FROM attempts WHERE id = ?", candidates.expr(), int64(id))
 	}
 	if q.Key != "" {
 		candidates = newSQL("? INTERSECT SELECT id FROM (?) AS named", q.keyed(q.Key).expr(), candidates.expr())
@@ -83,7 +97,7 @@ func (q query) worded(terms []term, n int) (ids []models.OperationID, stop model
 		return ids, 0, err
 	}
 	ids = nil
-	for _, size := range rounds {
+	for _, size := range q.rounds {
 		candidates, err := q.sparsest(terms, size)
 		if err != nil {
 			return nil, 0, err
@@ -123,8 +137,7 @@ func (q query) having(terms []term, candidates sql, n int) sql {
 	where := newSQL("lane IN (?)", q.lanes().expr())
 	where.andIf(q.Tool != "", "tool = ?", q.Tool)
 	for _, t := range terms { // a word has no character that LIKE treats specially
-		where.andIf(t.prefix, "words LIKE ?", "% "+t.word+"%")
-		where.andIf(!t.prefix, "words LIKE ?", "% "+t.word+" %")
+		where.andIf(true, "words LIKE ?", "%"+t.needle()+"%")
 	}
 	return newSQL(`WITH c (id) AS (?) SELECT id FROM c WHERE ? AND (SELECT ? FROM log_entries WHERE id = c.id) ORDER BY id DESC LIMIT ?`,
 		candidates.expr(), q.contains("id"), where.expr(), n)

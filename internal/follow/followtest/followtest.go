@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"testing"
 
+	"countersign/internal/catalog"
+	"countersign/internal/config"
 	"countersign/internal/follow"
 	"countersign/internal/policy"
 	"countersign/internal/rawjson"
@@ -29,6 +31,16 @@ func New(t testing.TB, followers ...follow.Follower) *Past {
 	t.Helper()
 	store, clock := testdb.Open(t)
 	return &Past{store, follow.New(store, slog.New(slog.DiscardHandler), followers...), clock, t}
+}
+
+// Catalog returns the store's tools under a config.
+func (p *Past) Catalog(cfg *config.Config) *catalog.Catalog {
+	p.t.Helper()
+	tools, err := catalog.Open(p.t.Context(), p.Store, cfg)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return tools
 }
 
 // Write commits a change, which must succeed.
