@@ -1,8 +1,40 @@
 package app
 
-import "context"
+import (
+	"context"
+
+	"countersign/internal/audit"
+	"countersign/internal/duplicates"
+	"countersign/internal/follow"
+	"countersign/internal/history"
+	"countersign/internal/metrics"
+	"countersign/internal/retention"
+)
 
 // upkeep is what follows the events, off the path of calls.
-type upkeep struct{}
+type upkeep struct {
+	History    *history.Log
+	Duplicates *duplicates.Finder
+	Retention  *retention.Sweeper
+	Metrics    *metrics.Metrics
+}
 
-func (a *App) assembleUpkeep(context.Context) error { return nil }
+func (a *App) assembleUpkeep(ctx context.Context) error {
+	feed := follow.New(a.Store, a.log, audit.Follow, history.Follow, duplicates.Follow)
+	a.upkeep = upkeep{
+		History:    history.New(a.Store, feed, a.Catalog),
+		Duplicates: duplicates.New(a.Store, feed),
+		Retention:  retention.New(a.Store, feed, a.Config, a.log),
+		Metrics:    metrics.New(a.Store, a.Servers),
+	}
+	a.observe = a.Metrics.Observe
+	a.inBackground(feed.Run)
+	a.inBackground(a.Retention.Run)
+	a.atClose(func() error {
+		if feed.CatchUp(context.WithoutCancel(ctx)) {
+			a.log.Warn("the latest events are not sealed; the next start, or countersign audit verify, will seal them")
+		}
+		return nil
+	})
+	return nil
+}
