@@ -23,6 +23,7 @@ type commands struct {
 	Client  clientCmd  `cmd:"" help:"Manage agents and their tokens."`
 	User    userCmd    `cmd:"" help:"Manage console accounts."`
 	Import  importCmd  `cmd:"" help:"Add the servers of an MCP client's config file to the config."`
+	Connect connectCmd `cmd:"" help:"Bridge a client that speaks only stdio to the gateway."`
 	Drill   drillCmd   `cmd:"" help:"Run the failure drill against the example shop."`
 	Audit   auditCmd   `cmd:"" help:"Verify or export the audit trail."`
 	Backup  backupCmd  `cmd:"" help:"Copy an SQLite store, even while it is in use."`
