@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -46,10 +47,8 @@ func startFar(t *testing.T, modern bool) *far {
 }
 
 func (f *far) forget() {
-	done := func(context.Context, *mcp.SubscribeRequest) error { return nil }
-	server := mcp.NewServer(&mcp.Implementation{Name: "far"}, &mcp.ServerOptions{
-		SubscribeHandler: done, UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
-	})
+	server := mcp.NewServer(&mcp.Implementation{Name: "far"}, nil)
+	server.AddPrompt(&mcp.Prompt{Name: "p"}, nil)
 	add := func(name string, run func(context.Context, *mcp.CallToolRequest) string) {
 		schema := rawjson.Value(`{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`)
 		server.AddTool(&mcp.Tool{Name: name, InputSchema: schema}, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -131,6 +130,20 @@ func (c client) await(notice string) {
 	}
 }
 
+// awaitStream changes the server's prompts until the client hears of it.
+func (c client) awaitStream(f *far) {
+	for {
+		f.server.Load().AddPrompt(&mcp.Prompt{Name: "p"}, nil)
+		select {
+		case notice := <-c.notices:
+			if notice == "prompts changed" {
+				return
+			}
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
 // inBothGenerations runs a test with an SDK client at the near end of a bridge.
 func inBothGenerations(t *testing.T, test func(*testing.T, *far, client)) {
 	t.Parallel()
@@ -143,6 +156,7 @@ func inBothGenerations(t *testing.T, test func(*testing.T, *far, client)) {
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "near"}, &mcp.ClientOptions{
 				ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) { notices <- r.Params.Message },
 				ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { notices <- "tools changed" },
+				PromptListChangedHandler:    func(context.Context, *mcp.PromptListChangedRequest) { notices <- "prompts changed" },
 				ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 					return &mcp.ElicitResult{Action: "decline"}, nil
 				},
@@ -187,11 +201,14 @@ func TestOutlivesARestart(t *testing.T) {
 			f.forget()
 			c.write(`{"meets":"a forgotten session"}`)
 			c.await("tools changed")
+			c.await("prompts changed")
 		}
-		f.server.Load().RemoveTools("ask")
+		c.awaitStream(f)
 		f.forget()
 		f.CloseClientConnections()
-		c.await("tools changed") // the stream came back by itself
+		c.await("tools changed")
+		c.await("prompts changed")
+		c.awaitStream(f)
 		before := f.effects.Load()
 		c.write(`{"region":"eu"}`)
 		if got := f.effects.Load() - before; got != 1 {
