@@ -20,6 +20,8 @@ type commands struct {
 	Store storeFlags `embed:""`
 
 	Demo    demoCmd    `cmd:"" help:"Run the gateway and console in front of an example shop, in a temporary store."`
+	Serve   serveCmd   `cmd:"" help:"Run the gateway and the console."`
+	Check   checkCmd   `cmd:"" help:"Validate the config, reach each server and list its tools."`
 	Client  clientCmd  `cmd:"" help:"Manage agents and their tokens."`
 	User    userCmd    `cmd:"" help:"Manage console accounts."`
 	Import  importCmd  `cmd:"" help:"Add the servers of an MCP client's config file to the config."`

@@ -40,6 +40,7 @@ type Options struct {
 
 type bridge struct {
 	Options
+	life      context.Context //nolint:containedctx // a session outlives the request that renews it
 	transport *http.Transport
 	writing   sync.Mutex
 
@@ -61,8 +62,8 @@ type flight struct {
 
 // Run relays messages until the client closes its side or ctx ends.
 func Run(ctx context.Context, options Options) error {
-	b := &bridge{Options: options, transport: newTransport()}
 	ctx, stop := context.WithCancel(ctx)
+	b := &bridge{Options: options, life: ctx, transport: newTransport()}
 	defer func() {
 		stop()
 		b.requests.Wait()

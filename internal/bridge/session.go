@@ -18,6 +18,8 @@ type session struct {
 	greeting     message       // the client's initialize
 	offered      rawjson.Value // the capabilities that the client was told of
 	settings     *sync.Map     // the requests whose effect lasts as long as a session
+
+	stopListening context.CancelFunc
 }
 
 // header is empty for a nil session.
@@ -40,10 +42,10 @@ func (b *bridge) initialize(ctx context.Context, m message) rawjson.Value {
 		return b.failed(ctx, m, err)
 	}
 	if result := response.Get("result"); result != nil {
-		opened := &session{header.Get(mcpwire.HeaderSession), result.Get("protocolVersion").Text(), m, result.Get("capabilities"), &sync.Map{}}
-		if b.session.Swap(opened) == nil {
-			b.streams.Go(func() { b.listen(ctx) })
-		}
+		b.adopt(&session{
+			id: header.Get(mcpwire.HeaderSession), revision: result.Get("protocolVersion").Text(),
+			greeting: m, offered: result.Get("capabilities"), settings: &sync.Map{},
+		})
 	}
 	return response
 }
@@ -68,20 +70,27 @@ func (b *bridge) renew(ctx context.Context, lost *session) (*session, error) {
 		again.ID = ownID
 		_, _, _ = b.post(ctx, own(again), s.header(), discard)
 	}
-	b.session.Store(&s)
+	b.adopt(&s)
 	b.Log.Info("opened a new session at the gateway")
 	b.announceChanges(func(list string) bool { return s.offered.Get(list, "listChanged").IsTrue() }, nil)
 	return &s, nil
 }
 
-// listen keeps open the stream of messages that belong to no request.
-func (b *bridge) listen(ctx context.Context) {
-	for b.listenOnce(ctx) && sleep(ctx, relisten) {
+// adopt makes s the session, and keeps open its stream of messages that belong to no request.
+func (b *bridge) adopt(s *session) {
+	var ctx context.Context
+	ctx, s.stopListening = context.WithCancel(b.life)
+	if last := b.session.Swap(s); last != nil {
+		last.stopListening()
 	}
+	b.streams.Go(func() {
+		for b.listen(ctx, s) && sleep(ctx, relisten) {
+			continue
+		}
+	})
 }
 
-func (b *bridge) listenOnce(ctx context.Context) (again bool) {
-	s := b.session.Load()
+func (b *bridge) listen(ctx context.Context, s *session) (again bool) {
 	reply, err := b.do(ctx, http.MethodGet, s.header(), nil)
 	if err != nil {
 		return true

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"countersign/internal/app"
+	"countersign/internal/checkup"
+	"countersign/internal/config"
+	"countersign/models"
+)
+
+type checkCmd struct {
+	configFlag
+	Client  string        `placeholder:"NAME" help:"Show the actions for this client. Default: one that no rule or setting names."`
+	Timeout time.Duration `default:"30s" help:"How long the servers get to answer."`
+}
+
+func (c *checkCmd) Run(ctx context.Context, flags *storeFlags) error {
+	cfg, err := config.Load(c.path())
+	if c.absent(err) {
+		return fmt.Errorf("there is no %s here; name one with --config, or make one with countersign import", config.FileName)
+	} else if err != nil {
+		return err
+	}
+	if cfg.TLS.Cert != "" {
+		if _, err := tls.LoadX509KeyPair(cfg.TLS.Cert, cfg.TLS.Key); err != nil {
+			return fmt.Errorf("%s: tls: %w; give a PEM certificate and its key", c.path(), err)
+		}
+	}
+	fmt.Printf("%s is valid, with %s and %s.\n", c.path(), count(len(cfg.Servers), "server"), count(len(cfg.Rules), "rule"))
+
+	options, err := flags.options()
+	if err != nil {
+		return err
+	}
+	var survey app.Survey
+	if err := flags.withStore(ctx, func(store *models.Store) (err error) {
+		patience, cancel := context.WithTimeout(ctx, c.Timeout)
+		defer cancel()
+		survey, err = app.Check(patience, cfg, store)
+		return err
+	}); err != nil {
+		return err
+	}
+
+	problems := 0
+	for _, name := range slices.Sorted(maps.Keys(cfg.Servers)) {
+		findings := checkup.Examine(cfg, name, survey.Health[name], survey.Catalog, c.Client)
+		problems += len(findings.Problems)
+		if err := printFindings(name, findings); err != nil {
+			return err
+		}
+	}
+	for _, warning := range c.exposures(cfg, options) {
+		fmt.Printf("\nWarning: %s\n", warning)
+	}
+	if problems > 0 {
+		return fmt.Errorf("found %s", count(problems, "problem"))
+	}
+	return nil
+}
+
+func printFindings(server string, findings checkup.Findings) error {
+	fmt.Printf("\n%s: %s\n", server, printable(findings.Status))
+	var rows [][]string
+	for _, tool := range findings.Tools {
+		rows = append(rows, []string{"  " + printable(tool.Name), string(tool.Class), string(tool.Action), tool.Remarks})
+	}
+	if err := printTable(rows); err != nil {
+		return err
+	}
+	for _, problem := range findings.Problems {
+		fmt.Printf("  Problem: %s\n", printable(problem))
+	}
+	for _, line := range findings.Stderr {
+		fmt.Printf("    | %s\n", printable(line))
+	}
+	for _, warning := range findings.Warnings {
+		fmt.Printf("  Warning: %s\n", printable(warning))
+	}
+	return nil
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

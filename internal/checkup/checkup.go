@@ -1,0 +1,151 @@
+// Package checkup compares the config with what its servers really offer. A
+// setting for a tool or an argument that does not exist protects nothing.
+package checkup
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"countersign/internal/catalog"
+	"countersign/internal/config"
+	"countersign/internal/policy"
+	"countersign/internal/upstream"
+)
+
+// Findings is what there is to say about one server.
+type Findings struct {
+	Status   string
+	Tools    []Tool
+	Problems []string // each says how to mend it
+	Warnings []string
+	Stderr   []string
+}
+
+// Tool is how one tool's calls would be treated.
+type Tool struct {
+	Name    string
+	Class   policy.Class
+	Action  policy.Action
+	Remarks string
+}
+
+// Examine judges a server that has been tried. Actions are those for the given
+// client, which may be "".
+func Examine(cfg *config.Config, name string, health upstream.Health, known *catalog.Snapshot, client string) Findings {
+	f := Findings{Status: string(health.Status), Warnings: slices.Clone(health.Warnings)}
+	switch health.Status {
+	case upstream.Up:
+		f.Status += " (" + health.Protocol + ")"
+	case upstream.Starting:
+		f.Status, f.Problems = "no answer", []string{
+			"It did not answer in time. See that it is an MCP server; if it is only slow to start, as on a first download, raise --timeout.",
+		}
+		return f
+	default:
+		f.Problems, f.Stderr = []string{health.Problem}, health.Stderr
+		return f
+	}
+
+	var names []string
+	for _, tool := range known.Tools(name) {
+		names = append(names, tool.Name)
+		standing, depends := known.Standing(client, tool)
+		f.Tools = append(f.Tools, Tool{tool.Name, tool.Class, standing.Action, remarks(tool, standing, depends)})
+	}
+	server := cfg.Servers[name]
+	for _, configured := range slices.Sorted(maps.Keys(server.Tools)) {
+		if tool := known.Tool(name, configured); tool.Missing {
+			f.problem("The config has settings for a tool %q, which the server does not list.%s", configured, didYouMean(configured, names))
+		} else {
+			f.examineSettings(tool, known, names)
+		}
+	}
+	if server.API == "" { // an API has routes beyond those that it lists
+		f.examineRules(cfg, name, names)
+	}
+	return f
+}
+
+func remarks(tool *catalog.Tool, standing policy.Decision, depends bool) string {
+	var all []string
+	add := func(applies bool, remark string) {
+		if applies {
+			all = append(all, remark)
+		}
+	}
+	add(standing.Source == policy.FromRule, "by a rule")
+	add(standing.Source == policy.FromAdmin || standing.Source == policy.FromClientSetting, "set by an admin")
+	add(standing.Approvals > 1, fmt.Sprintf("%d approvals", standing.Approvals))
+	add(depends, "depends on the arguments")
+	add(tool.Changed, "changed since its review")
+	add(tool.Unreviewed && tool.Class != policy.Read, "not reviewed yet")
+	add(tool.Unannotated(), "unannotated")
+	add(tool.ClassSource == policy.FromName, "destructive by its name")
+	add(tool.Idempotent && tool.Class != policy.Read, "idempotent")
+	add(tool.Watch, "watched")
+	return strings.Join(all, ", ")
+}
+
+func (f *Findings) examineSettings(tool *catalog.Tool, known *catalog.Snapshot, names []string) {
+	f.examineArguments(tool, "identity", tool.Identity)
+	if tool.ForwardKey.Argument != "" {
+		f.examineArguments(tool, "forward_key", []string{tool.ForwardKey.Argument})
+	}
+	if tool.Verify == nil {
+		return
+	}
+	switch read := known.Tool(tool.Server, tool.Verify.Tool); {
+	case read.Missing:
+		f.problem("%s is verified with %q, which the server does not list.%s", tool.Name, read.Name, didYouMean(read.Name, names))
+	case read.Class != policy.Read:
+		f.problem("%s is verified with %s, which is not known to be a read, so it would never be called. If it only reads, give it class: read.", tool.Name, read.Name)
+	default:
+		f.examineArguments(read, tool.Name+"'s verify", slices.Sorted(maps.Keys(tool.Verify.Args)))
+	}
+}
+
+// examineArguments only warns, since a tool may take more than its schema says.
+func (f *Findings) examineArguments(tool *catalog.Tool, setting string, paths []string) {
+	var declared []string
+	for _, property := range tool.Definition.Get("inputSchema", "properties").Object() {
+		declared = append(declared, property.Name)
+	}
+	for _, path := range paths {
+		if first, _, _ := strings.Cut(path, "."); len(declared) > 0 && !slices.Contains(declared, first) {
+			remedy := cmp.Or(didYouMean(first, declared), " It has "+strings.Join(declared, ", ")+".")
+			f.Warnings = append(f.Warnings, fmt.Sprintf("%s declares no argument %q, which %s names.%s", tool.Name, first, setting, remedy))
+		}
+	}
+}
+
+// examineRules looks at the rules that are about this server alone. A pattern
+// with * may be meant for tools to come, so that is only a warning.
+func (f *Findings) examineRules(cfg *config.Config, server string, names []string) {
+	for i, rule := range cfg.Rules {
+		tool, mine := strings.CutPrefix(string(rule.Tool), server+"/")
+		for other := range cfg.Servers {
+			mine = mine && (len(other) <= len(server) || !strings.HasPrefix(string(rule.Tool), other+"/"))
+		}
+		switch {
+		case !mine || slices.ContainsFunc(names, policy.Pattern(tool).Matches):
+		case strings.Contains(tool, "*"):
+			f.Warnings = append(f.Warnings, fmt.Sprintf("Rule %d (%s) matches none of the server's tools.", i+1, rule.Tool))
+		default:
+			f.problem("Rule %d is about a tool %q, which the server does not list.%s", i+1, tool, didYouMean(tool, names))
+		}
+	}
+}
+
+func (f *Findings) problem(format string, args ...any) {
+	f.Problems = append(f.Problems, fmt.Sprintf(format, args...))
+}
+
+func didYouMean(word string, choices []string) string {
+	if near := config.Nearest(word, choices); near != "" {
+		return fmt.Sprintf(" Did you mean %q?", near)
+	}
+	return ""
+}
