@@ -1,5 +1,15 @@
 package app
 
-import "net/http"
+import (
+	"net/http"
 
-func (a *App) mcpGateway() http.Handler { return http.NotFoundHandler() }
+	"countersign/internal/gateway"
+	"countersign/internal/gateway/door"
+)
+
+func (a *App) mcpGateway() http.Handler {
+	return gateway.New(gateway.Options{
+		Door:   door.Door{Accounts: a.Accounts, BaseURL: a.BaseURL, MaxBody: a.Config.Limits.Request},
+		Engine: a.Engine, Catalog: a.Catalog, Servers: a.Servers, MaxDepth: a.Config.Limits.Depth, Stopping: a.stopping,
+	})
+}

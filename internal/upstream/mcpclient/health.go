@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/internal/redact"
 	"countersign/internal/upstream"
 )
 
@@ -24,8 +25,8 @@ func (s *Server) reportDown(f *fault, stderr []string) {
 	if f.signIn {
 		health.Status = upstream.NeedsSignIn
 	}
-	for _, line := range stderr {
-		health.Stderr = append(health.Stderr, s.mask(line))
+	if len(stderr) > 0 { // together, since a secret may span lines
+		health.Stderr = strings.Split(s.mask(strings.Join(stderr, "\n")), "\n")
 	}
 	s.report(health)
 }
@@ -59,12 +60,17 @@ func (s *Server) report(health upstream.Health) {
 
 // mask hides the secrets in text that came from the server.
 func (s *Server) mask(text string) string {
-	for _, values := range []map[string]string{s.config.Env, s.config.Headers} {
-		for _, value := range values {
-			if len(value) >= 8 {
-				text = strings.ReplaceAll(text, value, "••••")
-			}
+	var secrets []string
+	for name, value := range s.config.Env {
+		// A long value with no space or slash is likelier a credential than a setting.
+		if redact.SecretName(name) || len(value) >= 16 && !strings.ContainsAny(value, ` /\`) {
+			secrets = append(secrets, value)
 		}
 	}
-	return text
+	for _, value := range s.config.Headers {
+		if words := strings.Fields(value); len(words) > 0 {
+			secrets = append(secrets, words[len(words)-1]) // without a scheme such as Bearer
+		}
+	}
+	return redact.Text(text, secrets...)
 }

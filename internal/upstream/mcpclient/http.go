@@ -6,32 +6,13 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"net"
 	"net/http"
-	"net/http/httptrace"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/upstream/sendonce"
 	"countersign/models"
 )
-
-// newTransport returns a transport that is used without an [http.Client], and so
-// follows no redirect.
-func newTransport() *http.Transport {
-	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 10 * time.Second,
-		ForceAttemptHTTP2:   true,
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-		MaxIdleConnsPerHost: 256,
-		// Shorter than any common server's own. A connection that the server
-		// closes just as it is reused would leave a write in doubt for nothing.
-		IdleConnTimeout: 1500 * time.Millisecond,
-	}
-}
 
 // httpRequest is one request to the server.
 type httpRequest struct {
@@ -99,25 +80,12 @@ func (s *Server) token(ctx context.Context) (string, error) {
 }
 
 func (s *Server) roundTrip(ctx context.Context, r httpRequest, token string) (*http.Response, error) {
-	var connected atomic.Bool
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, err := http.NewRequestWithContext(traced, r.method, r.url, bytes.NewReader(r.body))
+	request, err := http.NewRequestWithContext(ctx, r.method, r.url, bytes.NewReader(r.body))
 	if err != nil {
 		return nil, networkFault(err, false)
 	}
-	// With a way to rewind the body, net/http would send a POST again by itself.
-	request.GetBody = nil
 	request.Header["User-Agent"] = userAgent
-	if user := request.URL.User; user != nil {
-		password, _ := user.Password()
-		request.SetBasicAuth(user.Username(), password)
-	}
-	for name, value := range s.config.Headers {
-		request.Header.Set(name, value)
-	}
-	if host := request.Header.Get("Host"); host != "" {
-		request.Host = host
-	}
+	sendonce.Authorize(request, s.config.Headers)
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
@@ -133,13 +101,12 @@ func (s *Server) roundTrip(ctx context.Context, r httpRequest, token string) (*h
 	if err := r.call.clear(); err != nil {
 		return nil, err
 	}
-	response, err := transport.RoundTrip(request)
+	response, connected, err := transport.Send(request)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		// A connection may have been handed over at the same moment, but GotConn comes before any write.
-		return nil, &fault{reason: errUnanswered.reason, unsent: !connected.Load()}
+		return nil, &fault{reason: errUnanswered.reason, unsent: !connected}
 	case err != nil:
-		return nil, networkFault(err, connected.Load())
+		return nil, networkFault(err, connected)
 	}
 	return response, nil
 }

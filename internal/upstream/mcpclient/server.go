@@ -13,7 +13,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"sync"
 	"time"
 
@@ -21,6 +20,7 @@ import (
 	"countersign/internal/mcpwire"
 	"countersign/internal/rawjson"
 	"countersign/internal/upstream"
+	"countersign/internal/upstream/sendonce"
 )
 
 const (
@@ -66,7 +66,7 @@ type Server struct {
 
 	// Streams that stay open have connections of their own: an HTTP/2 connection
 	// that carried one would never count as idle, however stale it had become.
-	calls, streams *http.Transport
+	calls, streams *sendonce.Transport
 
 	life    context.Context //nolint:containedctx // sessions outlive the calls that open them
 	stop    context.CancelFunc
@@ -94,7 +94,7 @@ func New(cfg config.Server, options Options) *Server {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", cfg.URL, cfg.Headers, cfg.Command, cfg.Args, cfg.Env))
 	s := &Server{
 		config: cfg, options: options, credential: hex.EncodeToString(sum[:12]),
-		calls: newTransport(), streams: newTransport(), listing: make(chan struct{}, 1),
+		calls: sendonce.New(), streams: sendonce.New(), listing: make(chan struct{}, 1),
 		slots: map[owner]*slot{}, listeners: map[*listener]struct{}{}, parked: map[string]*parked{},
 		health: upstream.Health{Status: upstream.Starting, Since: time.Now()},
 	}
