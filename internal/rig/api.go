@@ -31,6 +31,7 @@ type Operation struct {
 	Summary   string            `json:"summary"`
 	Key       string            `json:"idempotency_key"`
 	Owner     string            `json:"owner"`
+	Suspect   bool              `json:"suspect"` // held as a possible duplicate
 	Arguments json.RawMessage   `json:"arguments"`
 	Result    json.RawMessage   `json:"result"`
 	Attempts  []json.RawMessage `json:"attempts"`

@@ -1,0 +1,110 @@
+// Package demo runs the real gateway and console in front of the example shop,
+// and has scripted agents give a newcomer something to decide.
+package demo
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"countersign/internal/app"
+	"countersign/internal/config"
+	"countersign/internal/rig"
+	"countersign/internal/shop"
+	"countersign/models"
+)
+
+//go:embed countersign.yaml
+var configText string
+
+const usualAddress = "127.0.0.1:8787"
+
+// Options says how to run the demo.
+type Options struct {
+	Listen   string // "" is the usual address, or a free port if that is taken
+	Version  string
+	Out, Err io.Writer
+}
+
+// Run runs the demo until ctx ends, and then removes its store.
+func Run(ctx context.Context, options Options) (err error) {
+	dir, err := os.MkdirTemp("", "countersign-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
+	shop, err := shop.Open("127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer shop.Close()
+	gateway, err := start(ctx, options, dir, shop.URL())
+	if err == nil {
+		err = errors.Join(host(ctx, gateway, shop, options.Out), gateway.Close())
+	}
+	if ctx.Err() != nil { // which is how the demo ends, at whatever point
+		fmt.Fprintln(options.Out, "\nThe demo has stopped.")
+		return nil
+	}
+	return err
+}
+
+func start(ctx context.Context, options Options, dir, shopURL string) (*app.App, error) {
+	settings, err := config.Parse("countersign.yaml", []byte(strings.Replace(configText, "SHOP_URL", shopURL, 1)))
+	if err != nil {
+		return nil, err
+	}
+	run := app.Options{
+		Config: settings, Store: models.Options{Dir: dir}, Listen: cmp.Or(options.Listen, usualAddress), Version: options.Version,
+		Log: slog.New(slog.NewTextHandler(options.Err, &slog.HandlerOptions{Level: slog.LevelError})),
+	}
+	gateway, err := app.Start(ctx, run)
+	if options.Listen == "" && errors.Is(err, syscall.EADDRINUSE) {
+		run.Listen = "127.0.0.1:0"
+		return app.Start(ctx, run)
+	}
+	return gateway, err
+}
+
+// host sets the scene, welcomes the person, and keeps the agents at work until ctx ends.
+func host(ctx context.Context, gateway *app.App, shop *shop.Shop, out io.Writer) error {
+	var agents sync.WaitGroup
+	defer agents.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	guest := invitation{password: strings.ToLower(rand.Text()[:12])}
+	cast := &cast{shop: shop, inBackground: func(work func(context.Context)) { agents.Go(func() { work(ctx) }) }}
+	if err := enrol(ctx, gateway, cast, &guest); err != nil {
+		return fmt.Errorf("set up the demo's accounts: %w", err)
+	}
+	scene, cancelScene := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancelScene()
+	if err := rig.Until(scene, func() (bool, error) { return gateway.Ready(), nil }); err != nil {
+		return fmt.Errorf("reach the example shop: %w", err)
+	}
+	if err := cast.play(scene); err != nil {
+		return fmt.Errorf("play the demo's script: %w", err)
+	}
+	guest.print(out)
+
+	cast.inBackground(cast.keepBusy)
+	cast.inBackground(func(ctx context.Context) { cast.awaitRefund(ctx, out) })
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-gateway.Failed():
+		return err
+	}
+}
