@@ -1,0 +1,16 @@
+// Everything here is an addition: each page works without it.
+
+import "./clock.js";
+import "./controls.js";
+import "./forms.js";
+import "./keys.js";
+import { announce } from "./badges.js";
+import { changed } from "./live.js";
+import { listen } from "./stream.js";
+
+if (document.body.dataset.user) {
+  listen((pulse, leading) => {
+    announce(pulse, leading);
+    changed(pulse);
+  });
+}

@@ -1,0 +1,53 @@
+// Copy buttons, menus, filters that apply themselves, and choosing rows for a batch.
+
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button, document.getElementById(button.dataset.copy));
+});
+
+async function copy(button, source) {
+  const label = (button.dataset.label ??= button.textContent);
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // Browsers give no clipboard to a page served over plain HTTP.
+    source.closest("details")?.setAttribute("open", "");
+    getSelection().selectAllChildren(source);
+    button.textContent = "Selected: copy it now";
+  }
+  setTimeout(() => (button.textContent = label), 2500);
+}
+
+const boxes = () => [...document.querySelectorAll('[form="batch"][type=checkbox]:not(:disabled)')];
+
+function countChosen() {
+  const batch = document.getElementById("batch");
+  if (!batch) return;
+  const chosen = boxes().filter((box) => box.checked).length;
+  batch.classList.toggle("chosen", chosen > 0);
+  batch.querySelectorAll("[data-chosen]").forEach((count) => (count.textContent = chosen));
+  Object.assign(document.getElementById("all"), {
+    checked: chosen > 0 && chosen === boxes().length,
+    indeterminate: chosen > 0 && chosen < boxes().length,
+  });
+}
+
+document.addEventListener("refreshed", countChosen);
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "all") boxes().forEach((box) => (box.checked = target.checked));
+  if (target.matches("[data-applies]")) target.form.requestSubmit();
+  countChosen();
+});
+countChosen();
+
+// Empty filters stay out of the address.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.getAttribute("method") !== "get") return;
+  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+});
+
+document.querySelector("form[data-at-once]")?.submit();

@@ -1,0 +1,59 @@
+// One event stream for all of a browser's tabs, since a browser opens only six
+// connections to a host. The tab that was shown last leads, and tells the others.
+
+const silence = 35_000; // the server sends a pulse at least every 15 s
+
+export function listen(onPulse) {
+  const tabs = new BroadcastChannel("countersign");
+  let source, since, takeover;
+
+  function leadIn(delay) {
+    clearTimeout(takeover);
+    takeover = setTimeout(lead, delay);
+  }
+
+  function follow() {
+    source?.close();
+    source = null;
+    leadIn(silence);
+  }
+
+  function lead() {
+    follow();
+    since = Date.now() + Math.random();
+    tabs.postMessage({ leads: since });
+    source = new EventSource("/events");
+    for (const type of ["pulse", "signed-out"]) {
+      source.addEventListener(type, (event) => share({ [type]: JSON.parse(event.data) }));
+    }
+    source.onerror = () => {
+      share({ lost: true });
+      if (source.readyState === EventSource.CLOSED) leadIn(5000);
+    };
+  }
+
+  function share(message) {
+    tabs.postMessage(message);
+    receive(message);
+  }
+
+  function receive(message) {
+    if (message["signed-out"]) location.replace("/login?next=" + encodeURIComponent(location.pathname + location.search));
+    if (message.leads && (!source || message.leads > since)) follow();
+    if (message.left) leadIn(500 + Math.random() * 1000);
+    if (message.lost || message.pulse) document.getElementById("offline").hidden = !message.lost;
+    if (message.pulse) {
+      leadIn(silence);
+      onPulse(message.pulse, Boolean(source));
+    }
+  }
+
+  tabs.onmessage = (event) => receive(event.data);
+  addEventListener("pageshow", (event) => event.persisted && lead());
+  document.addEventListener("visibilitychange", () => document.hidden || source || lead());
+  addEventListener("pagehide", () => {
+    if (source) tabs.postMessage({ left: true });
+    follow();
+  });
+  lead();
+}
