@@ -1,5 +1,15 @@
 package app
 
-import "net/http"
+import (
+	"net/http"
 
-func (a *App) console() http.Handler { return http.NotFoundHandler() }
+	"countersign/handlers"
+)
+
+func (a *App) console() http.Handler {
+	return handlers.New(handlers.Options{
+		Config: a.Config, Store: a.Store, Accounts: a.Accounts, Catalog: a.Catalog, Servers: a.Servers, Grants: a.Grants,
+		Queue: a.Queue, Desk: a.Desk, History: a.History, Duplicates: a.Duplicates, Metrics: a.Metrics,
+		Log: a.log, Stopping: a.stopping,
+	})
+}

@@ -1,0 +1,79 @@
+package handlers
+
+import (
+	"context"
+	"time"
+
+	"countersign/approvals"
+	"countersign/models"
+)
+
+// order is what a person asks of one operation, by a form or through the API.
+type order struct {
+	id   models.OperationID
+	by   models.Actor
+	seen *models.Instant // see [approvals.Decision]; the API has none
+	words
+}
+
+// words are the fields of an order. Each action reads those that it needs.
+type words struct {
+	Reason  string `json:"reason"`
+	Note    string `json:"note"`
+	To      string `json:"to"`
+	Outcome string `json:"outcome"`
+	Minutes int32  `json:"minutes"`
+}
+
+func (o order) decision() approvals.Decision {
+	return approvals.Decision{Operation: o.id, By: o.by, Reason: o.Reason, Seen: o.seen}
+}
+
+// action carries out an order, and returns the operation as that left it.
+type action func(context.Context, order) (*models.Operation, error)
+
+// actions are named by the last part of their paths, below an operation's.
+func (s *console) actions() map[string]action {
+	return map[string]action{
+		"approve": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Queue.Approve(ctx, o.decision())
+		},
+		"deny": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Queue.Deny(ctx, o.decision())
+		},
+		"use-earlier": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Queue.UseEarlier(ctx, o.decision())
+		},
+		"extend": func(ctx context.Context, o order) (*models.Operation, error) {
+			const year = 365 * 24 * 60 // more could overflow a Duration
+			return s.Queue.Extend(ctx, o.id, o.by, time.Duration(min(max(o.Minutes, 0), year))*time.Minute)
+		},
+		"claim": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.Claim(ctx, o.id, o.by)
+		},
+		"take-over": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.TakeOver(ctx, o.id, o.by, o.Reason)
+		},
+		"handoff": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.HandOver(ctx, o.id, o.by, o.To, o.Note)
+		},
+		"notes": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.Note(ctx, o.id, o.by, o.Note)
+		},
+		"verify": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.CheckNow(ctx, o.id, o.by)
+		},
+		"resolve": func(ctx context.Context, o order) (*models.Operation, error) {
+			if o.Outcome != "happened" && o.Outcome != "did_not_happen" {
+				return nil, models.Refuse(models.ErrInvalid, `The outcome must be "happened" or "did_not_happen".`)
+			}
+			return s.Desk.Settle(ctx, o.id, o.by, o.Outcome == "happened", o.Note)
+		},
+		"run": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.RunNow(ctx, o.id, o.by)
+		},
+		"acknowledge": func(ctx context.Context, o order) (*models.Operation, error) {
+			return s.Desk.Acknowledge(ctx, o.id, o.by, o.Note)
+		},
+	}
+}

@@ -1,0 +1,109 @@
+package handlers
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"countersign/models"
+)
+
+// list is one page of the API's. Next is null on the last.
+type list[T any] struct {
+	Items []T     `json:"items"`
+	Next  *string `json:"next"`
+	// Behind says that the latest calls are not indexed yet, so the page may lack them.
+	Behind bool `json:"behind,omitempty"`
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// readJSON reads a request's body, which may be left out, into a struct.
+func readJSON(c echo.Context, into any) error {
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil || len(bytes.TrimSpace(body)) == 0 {
+		return err
+	}
+	if err := json.Unmarshal(body, into); err != nil {
+		return badRequest("The body is not the JSON object that this route takes: %v.", err)
+	}
+	return nil
+}
+
+// pageLimit is zero, for a list's default, if the request names none.
+func pageLimit(c echo.Context) (int, error) {
+	text := c.QueryParam("limit")
+	limit, err := strconv.Atoi(text)
+	if text != "" && (err != nil || limit < 1) {
+		return 0, badRequest("The limit must be a whole number, 1 or more.")
+	}
+	return limit, nil
+}
+
+func (s *console) apiOperations(c echo.Context) error {
+	ctx := c.Request().Context()
+	filter, err := logFilter(c.QueryParams(), s.Store.Now())
+	if err != nil {
+		return err
+	}
+	limit, err := pageLimit(c)
+	if err != nil {
+		return err
+	}
+	page, err := s.History.List(ctx, filter, c.QueryParam("cursor"), limit)
+	if err != nil {
+		return err
+	}
+	items := make([]operationJSON, len(page.Operations))
+	for i, op := range page.Operations {
+		items[i] = briefJSON(op, s.present(op))
+	}
+	return c.JSON(http.StatusOK, list[operationJSON]{items, orNull(page.Next), page.Behind})
+}
+
+func (s *console) apiOperation(c echo.Context) error {
+	id, err := models.ParseOperationID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	view := s.Store.Read(c.Request().Context())
+	op, err := view.Operation(id)
+	if err != nil {
+		return err
+	}
+	attempts, err := view.Attempts(id)
+	if err != nil {
+		return err
+	}
+	events, err := view.Events(id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, wholeJSON(op, s.present(op), attempts, events))
+}
+
+// apiAct answers with the operation as it is afterwards.
+func (s *console) apiAct(act action) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		o := order{by: actor(c)}
+		if o.id, err = models.ParseOperationID(c.Param("id")); err != nil {
+			return err
+		}
+		if err := readJSON(c, &o.words); err != nil {
+			return err
+		}
+		if _, err := act(c.Request().Context(), o); err != nil {
+			return err
+		}
+		return s.apiOperation(c)
+	}
+}

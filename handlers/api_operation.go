@@ -1,0 +1,89 @@
+package handlers
+
+import (
+	"time"
+
+	"countersign/internal/policy"
+	"countersign/internal/present"
+	"countersign/internal/rawjson"
+	"countersign/models"
+)
+
+// operationJSON is an operation in a list. Long arguments are cut to their start.
+type operationJSON struct {
+	ID         string        `json:"id"`
+	State      models.State  `json:"state"`
+	Client     string        `json:"client"`
+	Server     string        `json:"server"`
+	Tool       string        `json:"tool"`
+	Class      policy.Class  `json:"class"`
+	Summary    string        `json:"summary"`
+	Reason     string        `json:"reason,omitempty"`
+	Arguments  rawjson.Value `json:"arguments"`
+	Key        *string       `json:"idempotency_key"`
+	Owner      *string       `json:"owner"`
+	DecidedBy  string        `json:"decided_by,omitempty"`
+	Suspect    bool          `json:"possible_duplicate,omitempty"`
+	Alert      string        `json:"alert,omitempty"`
+	CreatedAt  time.Time     `json:"created_at"`
+	ExpiresAt  time.Time     `json:"expires_at,omitzero"`
+	FinishedAt time.Time     `json:"finished_at,omitzero"`
+}
+
+// detailJSON is an operation by itself, with all of its arguments.
+type detailJSON struct {
+	operationJSON
+	Result   rawjson.Value `json:"result"`
+	Attempts []attemptJSON `json:"attempts"`
+	Events   []eventJSON   `json:"events"`
+}
+
+type attemptJSON struct {
+	RequestID   string             `json:"request_id"`
+	RPCID       string             `json:"rpc_id,omitempty"`
+	Client      string             `json:"client"`
+	Key         *string            `json:"idempotency_key"`
+	Disposition models.Disposition `json:"disposition"`
+	At          time.Time          `json:"at"`
+}
+
+type eventJSON struct {
+	Kind      models.EventKind `json:"kind"`
+	State     models.State     `json:"state,omitempty"`
+	Actor     string           `json:"actor"`
+	ActorKind models.ActorKind `json:"actor_kind"`
+	Summary   string           `json:"summary"`
+	Detail    string           `json:"detail,omitempty"`
+	Evidence  rawjson.Value    `json:"evidence,omitempty"`
+	At        time.Time        `json:"at"`
+}
+
+// present is the only way from a stored operation to what leaves this package.
+func (s *console) present(op *models.Operation) *present.Operation {
+	return present.Of(op, s.Catalog.Current())
+}
+
+func briefJSON(op *models.Operation, shown *present.Operation) operationJSON {
+	brief := operationJSON{
+		ID: op.ID.String(), State: op.State, Client: op.Client, Server: op.Server, Tool: op.Tool, Class: op.Class,
+		Summary: shown.Sentence().String(), Reason: shown.Reason(), Arguments: shown.Arguments(),
+		Key: orNull(op.Key), Owner: orNull(op.Owner), DecidedBy: op.DecidedBy, Suspect: op.Suspect, Alert: shown.Text(op.Alert),
+		CreatedAt: op.CreatedAt.Time(), FinishedAt: op.FinishedAt.Time(),
+	}
+	if op.State == models.AwaitingApproval {
+		brief.ExpiresAt = op.ExpiresAt.Time()
+	}
+	return brief
+}
+
+func wholeJSON(op *models.Operation, shown *present.Operation, attempts []models.Attempt, events []models.Event) detailJSON {
+	whole := detailJSON{briefJSON(op, shown), shown.Result(), make([]attemptJSON, len(attempts)), make([]eventJSON, len(events))}
+	for i, a := range attempts {
+		whole.Attempts[i] = attemptJSON{a.ID.String(), a.RPCID, a.Client, orNull(a.Key), a.Disposition, a.At.Time()}
+	}
+	for i, e := range events {
+		told := shown.Event(&e)
+		whole.Events[i] = eventJSON{e.Kind, e.State, e.Actor, e.ActorKind, told.Sentence.String(), told.Detail, told.Evidence, e.At.Time()}
+	}
+	return whole
+}

@@ -1,0 +1,49 @@
+// Package handlers serves the console's pages, /api/v1, and the routes that
+// probes and scrapers use. It checks who is asking and translates; the packages
+// below it decide.
+package handlers
+
+import (
+	"log/slog"
+	"net/http"
+
+	"countersign/approvals"
+	"countersign/internal/auth"
+	"countersign/internal/catalog"
+	"countersign/internal/config"
+	"countersign/internal/duplicates"
+	"countersign/internal/history"
+	"countersign/internal/oauth"
+	"countersign/internal/reconcile"
+	"countersign/internal/upstream"
+	"countersign/models"
+)
+
+// Options is what the console works with.
+type Options struct {
+	Config     *config.Config
+	Store      *models.Store
+	Accounts   *auth.Accounts
+	Catalog    *catalog.Catalog
+	Servers    upstream.Servers
+	Grants     *oauth.Grants
+	Queue      *approvals.Queue
+	Desk       *reconcile.Desk
+	History    *history.Log
+	Duplicates *duplicates.Finder
+	Metrics    http.Handler
+	Log        *slog.Logger
+
+	// Stopping is closed when shutdown begins, and ends the open event streams.
+	Stopping <-chan struct{}
+}
+
+type console struct {
+	Options
+}
+
+// New returns the handler of every path that is not an agent's.
+func New(options Options) http.Handler {
+	s := &console{Options: options}
+	return s.routes()
+}

@@ -1,0 +1,41 @@
+package handlers
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+
+	"countersign/internal/history"
+	"countersign/internal/policy"
+	"countersign/models"
+)
+
+// logFilter reads the query that the log, its export and the API share.
+func logFilter(query url.Values, now models.Instant) (history.Filter, error) {
+	since, sinceErr := moment(query, "since", now)
+	until, untilErr := moment(query, "until", now)
+	filter := history.Filter{
+		State: models.State(query.Get("state")), Class: policy.Class(query.Get("class")),
+		Client: query.Get("client"), Server: query.Get("server"), Tool: query.Get("tool"),
+		Key: query.Get("key"), Text: strings.TrimSpace(query.Get("q")), Since: since, Until: until,
+	}
+	return filter, cmp.Or(sinceErr, untilErr, filter.Check())
+}
+
+// moment reads a time, in UTC unless it says otherwise, or a length of time before now.
+func moment(query url.Values, name string, now models.Instant) (time.Time, error) {
+	text := strings.ReplaceAll(query.Get(name), " ", "+") // the + of an offset is seldom escaped
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if before, err := time.ParseDuration(text); err == nil && before > 0 {
+		return now.Add(-before).Time(), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", time.DateOnly} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, badRequest("%s must be a time such as 2026-03-01T09:30:00Z, a date, or an age such as 24h.", name)
+}

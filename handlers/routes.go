@@ -1,0 +1,94 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"countersign/internal/auth"
+	"countersign/models"
+	"countersign/static"
+)
+
+const largestBody = "1MiB"
+
+// routes is the whole table, with the guards in the order in which they run.
+// The Host check has come before, in package app.
+func (s *console) routes() *echo.Echo {
+	e := echo.New()
+	e.HTTPErrorHandler, e.IPExtractor = s.fail, callerAddress(s.Config.TrustedProxies)
+	e.Use(safetyHeaders, sameOrigin(s.Config.PublicURL), middleware.BodyLimit(largestBody))
+
+	probes := []string{http.MethodGet, http.MethodHead}
+	e.Match(probes, "/healthz", alive)
+	e.Match(probes, "/readyz", s.ready)
+	e.GET("/static/*", echo.WrapHandler(http.HandlerFunc(static.Serve)))
+	e.GET("/login", s.showLogin)
+	e.POST("/login", s.signIn)
+	e.GET(auth.LinkPath(":token"), s.showLink)
+	e.POST(auth.LinkPath(":token"), s.useLink)
+
+	s.apiRoutes(e)
+	s.pageRoutes(e)
+	s.formRoutes(e)
+	return e
+}
+
+// apiRoutes take a user's token, and never a cookie.
+func (s *console) apiRoutes(e *echo.Echo) {
+	get := func(path string, h echo.HandlerFunc) { e.GET("/api/v1"+path, h, s.byToken) }
+	post := func(path string, h echo.HandlerFunc) { e.POST("/api/v1"+path, h, s.byToken, needs(models.Approver)) }
+
+	e.GET("/metrics", echo.WrapHandler(s.Metrics), s.byToken)
+	get("/operations", s.apiOperations)
+	get("/operations/:id", s.apiOperation)
+	for name, act := range s.actions() {
+		post("/operations/:id/"+name, s.apiAct(act))
+	}
+	get("/duplicates", s.apiDuplicates)
+	post("/duplicates/:id/review", s.apiReview)
+	post("/duplicates/:id/remedy", s.apiRemedy)
+}
+
+// pageRoutes are open to anyone who is signed in, and change nothing.
+func (s *console) pageRoutes(e *echo.Echo) {
+	page := func(path string, h echo.HandlerFunc) { e.GET(path, h, s.bySession) }
+
+	page("/tools", s.showTools)
+	page("/tools/detail", s.showTool)
+	page("/tools/review", s.showReview)
+	page("/servers", s.showServers)
+	page(callbackPath, s.showCallback)
+	page("/clients", s.showClients)
+	page("/team", s.showTeam)
+	page("/account", s.showAccount)
+}
+
+// formRoutes take a session, that session's CSRF token, and a role.
+func (s *console) formRoutes(e *echo.Echo) {
+	forRole := func(role models.Role) func(string, echo.HandlerFunc) {
+		return func(path string, h echo.HandlerFunc) { e.POST(path, h, s.bySession, genuineForm, needs(role)) }
+	}
+	anyone, admin := forRole(models.Viewer), forRole(models.Admin)
+
+	anyone("/logout", s.signOut)
+	anyone("/account/password", s.changePassword)
+	anyone("/account/tokens", s.addAPIToken)
+	anyone("/account/tokens/revoke", s.revokeAPITokens)
+
+	admin("/tools/set", s.setTools)
+	admin("/tools/review", s.reviewTools)
+	admin("/servers/refresh", s.refreshServer)
+	admin("/servers/connect", s.connectServer)
+	admin("/servers/disconnect", s.disconnectServer)
+	admin(callbackPath, s.finishConnecting)
+	admin("/clients", s.issueToken(s.Accounts.AddClient))
+	admin("/clients/rotate", s.issueToken(s.Accounts.RotateClient))
+	admin("/clients/revoke", s.changeAccount(s.Accounts.RevokeClient, "is revoked."))
+	admin("/team", s.invite)
+	admin("/team/reinvite", s.reinvite)
+	admin("/team/role", s.setRole)
+	admin("/team/disable", s.changeAccount(s.Accounts.Disable, "is disabled."))
+	admin("/team/enable", s.changeAccount(s.Accounts.Enable, "is enabled."))
+}

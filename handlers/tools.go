@@ -1,0 +1,137 @@
+package handlers
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"countersign/internal/catalog"
+	"countersign/internal/policy"
+	"countersign/models"
+	"countersign/web"
+)
+
+func (s *console) serverNames() []string { return slices.Sorted(maps.Keys(s.Config.Servers)) }
+
+func (s *console) showTools(c echo.Context) error {
+	clients, err := s.activeClients(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	page := web.Tools{Catalog: s.Catalog.Current(), Clients: clients, Review: s.toReview().Len()}
+	for _, name := range s.serverNames() {
+		page.Servers = append(page.Servers, web.ServerTools{Name: name, Tools: slices.Concat(page.Catalog.Tools(name), page.Catalog.Routes(name))})
+	}
+	return s.show(c, page)
+}
+
+func (s *console) showTool(c echo.Context) error {
+	known := s.Catalog.Current()
+	tool := known.Tool(c.QueryParam("server"), c.QueryParam("tool"))
+	if tool.Missing {
+		return models.Refuse(models.ErrNotFound, "That server does not list such a tool now.")
+	}
+	clients, err := s.activeClients(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return s.show(c, web.Tool{Catalog: known, Tool: tool, Configured: s.Config.Servers[tool.Server].Tools[tool.Name], Clients: clients})
+}
+
+func (s *console) showReview(c echo.Context) error { return s.show(c, s.toReview()) }
+
+func (s *console) toReview() (review web.Review) {
+	known := s.Catalog.Current()
+	for _, server := range s.serverNames() {
+		for _, tool := range known.Tools(server) {
+			switch {
+			case tool.Changed:
+				review.Changed = append(review.Changed, tool)
+			case tool.Watch: // it does not ask, whatever its class
+			case tool.Unreviewed && tool.Class != policy.Read:
+				review.Unreviewed = append(review.Unreviewed, tool)
+			case tool.Unannotated():
+				review.Unannotated = append(review.Unannotated, tool)
+			}
+		}
+	}
+	return review
+}
+
+// records reads a form's controls of one name, each of which holds several fields.
+func records(c echo.Context, name string) ([]url.Values, error) {
+	var all []url.Values
+	for _, text := range c.Request().PostForm[name] {
+		fields, err := url.ParseQuery(text)
+		if err != nil {
+			return nil, badRequest("That form could not be read, so nothing was changed.")
+		}
+		all = append(all, fields)
+	}
+	if len(all) == 0 {
+		return nil, models.Refuse(models.ErrInvalid, "Nothing was chosen, so nothing was changed.")
+	}
+	return all, nil
+}
+
+func (s *console) setTools(c echo.Context) error {
+	controls, err := records(c, "set")
+	if err != nil {
+		return err
+	}
+	edits := make([]catalog.Edit, len(controls))
+	for i, control := range controls {
+		if edits[i], err = s.edit(control); err != nil {
+			return err
+		}
+	}
+	if err := s.Catalog.Set(c.Request().Context(), actor(c), edits...); err != nil {
+		return err
+	}
+	return s.done(c, "Saved. It applies from the next call.")
+}
+
+func (s *console) edit(control url.Values) (catalog.Edit, error) {
+	edit := catalog.Edit{Server: control.Get("server"), Tool: control.Get("tool")}
+	value := control.Get("value")
+	var flag *bool
+	if value != "" {
+		flag = new(value == "true")
+	}
+	switch control.Get("setting") {
+	case "action":
+		edit.Client = control.Get("client")
+		edit.Change = func(to *models.ToolSetting) { to.Action = policy.Action(value) }
+	case "class":
+		edit.Change = func(to *models.ToolSetting) { to.Class = policy.Class(value) }
+	case "repeats":
+		edit.Change = func(to *models.ToolSetting) { to.Repeats = policy.Repeats(value) }
+	case "idempotent":
+		edit.Change = func(to *models.ToolSetting) { to.Idempotent = flag }
+	case "watch":
+		if s.Config.Servers[edit.Server].Tools[edit.Tool].Watch != nil {
+			return edit, models.Refuse(models.ErrConflict, "The config sets watch for this tool, so change it there.")
+		}
+		edit.Change = func(to *models.ToolSetting) { to.Watch = flag }
+	default:
+		return edit, badRequest("A tool has no such setting.")
+	}
+	return edit, nil
+}
+
+func (s *console) reviewTools(c echo.Context) error {
+	controls, err := records(c, "shown")
+	if err != nil {
+		return err
+	}
+	shown := make([]catalog.Shown, len(controls))
+	for i, control := range controls {
+		shown[i] = catalog.Shown{Server: control.Get("server"), Tool: control.Get("tool"), Binding: control.Get("binding")}
+	}
+	if err := s.Catalog.Review(c.Request().Context(), actor(c), shown...); err != nil {
+		return err
+	}
+	return s.done(c, "Reviewed.")
+}

@@ -1,0 +1,92 @@
+package web
+
+import (
+	"net/url"
+	"slices"
+
+	"countersign/internal/catalog"
+	"countersign/internal/policy"
+)
+
+// Tools is the grid of tools and clients.
+type Tools struct {
+	Catalog *catalog.Snapshot
+	Servers []ServerTools
+	Clients []string
+	Review  int // how many tools wait on the review page
+}
+
+// ServerTools is one server's tools, in its order.
+type ServerTools struct {
+	Name  string
+	Tools []*catalog.Tool
+}
+
+// gridClients is how many clients fit side by side.
+const gridClients = 3
+
+// columns returns the clients to show, from the chosen one on if not all fit.
+func (v Tools) columns(chosen string) []string {
+	start := max(0, min(slices.Index(v.Clients, chosen), len(v.Clients)-gridClients))
+	return v.Clients[start:min(start+gridClients, len(v.Clients))]
+}
+
+func (s ServerTools) of(class policy.Class) []*catalog.Tool {
+	return slices.DeleteFunc(slices.Clone(s.Tools), func(t *catalog.Tool) bool { return t.Class != class })
+}
+
+var (
+	classes    = []policy.Class{policy.Destructive, policy.Write, policy.Read}
+	classLooks = map[policy.Class]look{
+		policy.Destructive: {"Destructive", bad, ""},
+		policy.Write:       {"Write", warn, ""},
+		policy.Read:        {"Read", quiet, ""},
+	}
+	classHeadings = map[policy.Class]string{policy.Destructive: "Destructive", policy.Write: "Writes", policy.Read: "Reads"}
+
+	actions     = []policy.Action{policy.Allow, policy.Ask, policy.Deny}
+	actionLooks = map[policy.Action]look{
+		policy.Allow: {"Allow", good, "check"},
+		policy.Ask:   {"Ask", info, "pause"},
+		policy.Deny:  {"Deny", bad, "ban"},
+	}
+
+	sourceWords = map[policy.Source]string{
+		policy.FromRule:          "by a rule",
+		policy.FromConfig:        "by the config",
+		policy.FromClientSetting: "set for this client",
+		policy.FromAdmin:         "set for the tool",
+		policy.FromServer:        "as the server says",
+		policy.FromName:          "by its name",
+		policy.FromReview:        "until reviewed",
+		policy.FromDefault:       "by default",
+	}
+)
+
+// edit is the value of a control named "set": one setting of one tool. An empty value unsets it.
+func edit(tool *catalog.Tool, client, setting, value string) string {
+	return url.Values{"server": {tool.Server}, "tool": {tool.Name}, "client": {client}, "setting": {setting}, "value": {value}}.Encode()
+}
+
+// shown is the value of a control named "shown": one definition of one tool.
+func shown(tool *catalog.Tool) string {
+	return url.Values{"server": {tool.Server}, "tool": {tool.Name}, "binding": {tool.Binding}}.Encode()
+}
+
+func toolPath(server, tool string) string {
+	return link("/tools/detail", "server", server, "tool", tool)
+}
+
+func setAction(tool *catalog.Tool, client string) policy.Action {
+	if client == "" {
+		return tool.Setting.Action
+	}
+	return tool.ForClient[client]
+}
+
+func flagText(set *bool) string {
+	if set == nil {
+		return ""
+	}
+	return choose(*set, "true", "false")
+}

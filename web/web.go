@@ -1,0 +1,101 @@
+// Package web renders the console's pages from view structs. Whatever an agent
+// or a server wrote reaches it already masked, and is written as text.
+package web
+
+//go:generate go tool templ generate
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"countersign/models"
+)
+
+// Page is one of this package's view structs.
+type Page interface {
+	title() string
+	body() templ.Component
+}
+
+// Frame is what every page knows about its request.
+type Frame struct {
+	User   models.User // zero if nobody is signed in
+	CSRF   string
+	URL    *url.URL // where a GET finds this page
+	Now    models.Instant
+	Counts Counts
+
+	Done    string  // what the last form did
+	Refused Refused // or why it did nothing
+}
+
+// Refused is a form that was not accepted, for the page that it came from.
+type Refused struct {
+	Sentence string
+	Action   string
+	Fields   url.Values
+}
+
+// Counts is what needs a person now.
+type Counts struct {
+	Approvals  int `json:"approvals"`
+	Unresolved int `json:"unresolved"`
+	Duplicates int `json:"duplicates"`
+}
+
+// Render writes a whole page.
+func Render(ctx context.Context, w io.Writer, frame Frame, page Page) error {
+	return document(page).Render(context.WithValue(ctx, frameKey{}, &frame), w)
+}
+
+type frameKey struct{}
+
+func frameOf(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame) }
+
+func me(ctx context.Context) string { return frameOf(ctx).User.Name }
+
+func mayDecide(ctx context.Context) bool { return frameOf(ctx).User.Role.Includes(models.Approver) }
+
+func mayManage(ctx context.Context) bool { return frameOf(ctx).User.Role.Includes(models.Admin) }
+
+// within reports whether the page is at path or below it.
+func within(ctx context.Context, path string) bool {
+	at := frameOf(ctx).URL.Path
+	return at == path || strings.HasPrefix(at, path+"/")
+}
+
+// typed returns what a field held when the form with this action was refused.
+func typed(ctx context.Context, action, name string) string {
+	if refused := frameOf(ctx).Refused; refused.Action == action {
+		return refused.Fields.Get(name)
+	}
+	return ""
+}
+
+func param(ctx context.Context, name string) string { return frameOf(ctx).URL.Query().Get(name) }
+
+// link returns path with a query of names and values, less the empty ones.
+func link(path string, pairs ...string) string { return withQuery(path, url.Values{}, pairs) }
+
+// here is [link] to the start of this page's list, keeping its other filters.
+func here(ctx context.Context, pairs ...string) string {
+	at := frameOf(ctx).URL
+	query := at.Query()
+	query.Del("cursor")
+	return withQuery(at.Path, query, pairs)
+}
+
+func withQuery(path string, query url.Values, pairs []string) string {
+	for i := 0; i < len(pairs); i += 2 {
+		if query.Del(pairs[i]); pairs[i+1] != "" {
+			query.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
+}
+
+func operationPath(id models.OperationID) string { return "/operations/" + id.String() }
