@@ -8,6 +8,7 @@ package present
 
 import (
 	"bytes"
+	"strings"
 
 	"countersign/internal/catalog"
 	"countersign/internal/narrate"
@@ -30,9 +31,13 @@ type Operation struct {
 func Of(op *models.Operation, tools *catalog.Snapshot) *Operation {
 	paths := op.RedactPaths()
 	if tools != nil {
-		paths = append(paths, tools.Tool(op.Server, op.Tool).Redact...)
+		tool := tools.Tool(op.Server, op.Tool)
+		if paths = append(paths, tool.Redact...); tool.Verify != nil { // its answers are kept as evidence
+			paths = append(paths, tools.Tool(op.Server, tool.Verify.Tool).Redact...)
+		}
 	}
-	if redact.SecretName(op.Tool) { // set_secret {"name": "db", "value": "…"}
+	// The value of set_secret is one. That of transfer_token is an amount.
+	if redact.SecretName(op.Tool) && !strings.HasSuffix(strings.ToLower(op.Tool), "token") {
 		paths = append(paths, "value")
 	}
 	return masked(op, paths)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"countersign/internal/narrate"
-	"countersign/internal/policy"
 	"countersign/models"
 )
 
@@ -21,7 +20,7 @@ func (o *Operation) Sentence() narrate.Sentence {
 		tense = narrate.Wanted
 	case models.Succeeded:
 		tense = narrate.Did
-		if o.stored.Sends == 0 && o.stored.Class != policy.Read {
+		if o.stored.Borrowed {
 			tense = narrate.Wanted
 		}
 	}
@@ -82,9 +81,7 @@ func outcomeOf(op *models.Operation) string {
 
 func successOf(op *models.Operation) string {
 	switch {
-	case op.Class == policy.Read:
-		return ranOnce
-	case op.Sends == 0:
+	case op.Borrowed:
 		return "it had been done already, so nothing was sent"
 	case op.Format == "":
 		return "settled as having happened"

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"countersign/internal/rawjson"
 )
@@ -61,8 +62,10 @@ func forms(secret string) []string {
 
 func appendPieces(pieces []string, secret string) []string {
 	for len(secret) >= 2*piece {
-		n := len(strings.ToValidUTF8(secret[:piece], ""))
-		n = max(n, piece/2)
+		n := piece
+		for n > piece-utf8.UTFMax && !utf8.RuneStart(secret[n]) {
+			n--
+		}
 		pieces, secret = append(pieces, secret[:n]), secret[n:]
 	}
 	return append(pieces, secret)

@@ -19,6 +19,7 @@ const Mask = "••••••"
 // The zero Masker knows of no call. It is safe for concurrent use.
 type Masker struct {
 	paths  *pathTree
+	names  map[string]bool // the last of each path
 	echoes echoes
 }
 
@@ -28,9 +29,12 @@ type Masker struct {
 // Echoes are not masked within the arguments: an agent could then hide a
 // command by also passing it as a password.
 func Call(arguments rawjson.Value, paths []string) (rawjson.Value, *Masker) {
-	m := &Masker{paths: newPathTree(paths)}
+	m := &Masker{paths: newPathTree(paths), names: map[string]bool{}}
+	for _, path := range paths {
+		m.names[path[strings.LastIndexByte(path, '.')+1:]] = true
+	}
 	var secrets []string
-	masked := walk(arguments, m.paths, &scanner{fromAgent: true, found: func(secret string) { secrets = append(secrets, secret) }})
+	masked := walk(arguments, m.paths, &scanner{fromAgent: true, names: m.names, found: func(secret string) { secrets = append(secrets, secret) }})
 	m.echoes = newEchoes(secrets)
 	return masked, m
 }
@@ -38,11 +42,13 @@ func Call(arguments rawjson.Value, paths []string) (rawjson.Value, *Masker) {
 // JSON masks a result or a provider's evidence. What is not JSON comes back as
 // a masked string.
 func (m *Masker) JSON(v rawjson.Value) rawjson.Value {
-	return walk(v, m.paths, &scanner{echoes: m.echoes})
+	return walk(v, m.paths, &scanner{names: m.names, echoes: m.echoes})
 }
 
 // Text masks a reason, a note or an error.
-func (m *Masker) Text(text string) string { return (&scanner{echoes: m.echoes}).mask(text) }
+func (m *Masker) Text(text string) string {
+	return (&scanner{names: m.names, echoes: m.echoes}).mask(text)
+}
 
 // Text masks plain text that belongs to no call, such as a server's standard
 // error: whatever looks like a secret, and the known ones.

@@ -7,7 +7,8 @@ import (
 
 // scanner finds secrets inside text, in one pass over its words.
 type scanner struct {
-	fromAgent bool // the text may be a command, so a secret never spans a space
+	fromAgent bool            // the text may be a command, so a secret never spans a space
+	names     map[string]bool // also secret in JSON that was cut short, where no path can be followed
 	echoes    echoes
 	found     func(secret string) // optional
 }
@@ -77,7 +78,7 @@ func (s *scanner) assigned(name, rest string) (from, to int) {
 	sign := closed + span(rest[closed:], isBlank)
 	from = sign + span(rest[sign:], func(c byte) bool { return c == '=' || c == ':' })
 	flag := from == sign && closed == 0 && sign > 0 && strings.HasPrefix(name, "--")
-	if from-sign != 1 && !flag || !SecretName(name) {
+	if from-sign != 1 && !flag || !SecretName(name) && (closed == 0 || !s.names[name]) {
 		return 0, 0
 	}
 	gap := span(rest[from:], isBlank)
