@@ -75,13 +75,19 @@ func syntaxError(name string, text []byte, err error) error {
 		return fmt.Errorf("%s: %s; save the file as plain UTF-8 text", name, syntax.Message)
 	}
 	var line string
-	if lines := strings.Split(string(text), "\n"); syntax.Mark.Line > 0 && syntax.Mark.Line <= len(lines) {
+	lines := strings.Split(string(text), "\n")
+	if syntax.Mark.Line > 0 && syntax.Mark.Line <= len(lines) {
 		line = lines[syntax.Mark.Line-1]
 	}
 	remedy := "check the indentation, and put quotes around a value that holds : or starts with @ or *"
+	pasted := slices.IndexFunc(lines, func(l string) bool { return strings.Contains(l, "\u00a0") }) + 1
 	switch {
+	case strings.HasPrefix(line, "```"):
+		remedy = "remove the ``` lines, which belong to the page that this was copied from"
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		remedy = "indent with spaces, not tabs"
+	case pasted > 0 && pasted <= syntax.Mark.Line:
+		remedy = fmt.Sprintf("line %d has a no-break space, as text copied from a web page may; type a plain space in its place", pasted)
 	case strings.Contains(line, `\`):
 		remedy = "put a value that holds backslashes in single quotes"
 	case strings.Contains(line, "${"):

@@ -151,6 +151,8 @@ func TestMistakesNameLineAndRemedy(t *testing.T) {
 		"hold:1s":                         ":1: this must be a set of",
 		"hold: 1s\n---\nhold: 2s":         ":2: a second YAML document",
 		"servers:\n\ta: {}":               "indent with spaces",
+		"```yaml\nhold: 1s\n```":          ":1: this is not valid YAML (found character that cannot start any token); remove the ``` lines",
+		"hold:\u00a01s\nkey_ttl: 1h":      "line 1 has a no-break space",
 		"tls: {cert: ${A}}":               "put quotes around a value that holds ${",
 		`tls: {cert: "C:\Users"}`:         "in single quotes",
 		"hold: caf\xe9 ":                  "save the file as plain UTF-8",

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -100,7 +101,11 @@ func (t *target) place(s *server, err error) Entry {
 	}
 	switch known, taken := t.servers[s.name]; {
 	case taken && known.Command == s.Command && slices.Equal(known.Args, s.Args) && known.URL == s.URL:
-		return Entry{As: s.name, Outcome: Present}
+		entry := Entry{As: s.name, Outcome: Present}
+		if !maps.Equal(known.Env, s.Env) || !maps.Equal(known.Headers, s.Headers) {
+			entry.Notes = []string{"The config gives it other env or headers, which were kept. If they are another account's, rename one and import again."}
+		}
+		return entry
 	case taken:
 		return Entry{Outcome: LeftOut, Notes: []string{
 			fmt.Sprintf("The config has a different server named %s, which was kept. To have both, rename one and import again.", s.name),

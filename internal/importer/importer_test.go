@@ -190,6 +190,14 @@ func TestTheConfigKeepsWhatItHad(t *testing.T) {
 	}
 }
 
+func TestSameServerUnderOtherCredentialsIsPointedOut(t *testing.T) {
+	t.Parallel()
+	report, servers := run(t, prepare(t, "mcp.json", `{"mcpServers": {"git": {"command": "x", "env": {"KEY": "home"}}}}`,
+		"servers: {git: {command: x, env: {KEY: work}}}"))
+	expect(t, report.Entries, "already there [The config gives it other env or headers")
+	expect(t, servers["git"].Env, "work")
+}
+
 func TestBadInputChangesNothing(t *testing.T) {
 	t.Parallel()
 	const good = `{"mcpServers": {"new": {"command": "x"}}}`
@@ -197,6 +205,10 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{"{\n\"mcpServers\" {}}", "# mine\n", "line 2"},
 		{`{"mcpServers": {"a": {"command": "C:\hunter2"}}}`, "# mine\n", `write each \ as \\`},
 		{"{\"mcpServers\": {\"caf\xe9\": {}}}", "# mine\n", "not UTF-8"},
+		{" \n", "# mine\n", "is empty"},
+		{"```json\n" + good + "\n```", "# mine\n", "remove the ``` lines"},
+		{"{\u00a0}", "# mine\n", "no-break space"},
+		{"{“a”: 1}", "# mine\n", "straight double quotes"},
 		{`[1]`, "# mine\n", "lists no servers"},
 		{good, "servers: [", "not valid YAML"},
 		{good, "servers: [a]", "must be mended"},

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,6 +58,9 @@ func readSource(path, project string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, fmt.Errorf("%s is empty; name the file in which the client lists its servers", path)
+	}
 	standard, err := hujson.Standardize(append(text, '\n')) // a last comment needs its line end
 	if err != nil {
 		return nil, fmt.Errorf("%s is not JSON: %s", path, syntaxProblem(err))
@@ -84,11 +88,19 @@ func readSource(path, project string) (*source, error) {
 	return s, nil
 }
 
-// syntaxProblem leaves out the text of a bad literal, which may be a secret.
+// syntaxProblem adds a remedy, and leaves out the text of a bad literal, which may be a secret.
 func syntaxProblem(err error) string {
 	problem := strings.TrimPrefix(err.Error(), "hujson: ")
 	if place, _, bad := strings.Cut(problem, "invalid literal"); bad {
 		return place + `this is not a valid value; put text in straight double quotes, and write each \ as \\`
+	}
+	switch {
+	case strings.Contains(problem, "'`'"):
+		problem += "; remove the ``` lines, which belong to the page that this was copied from"
+	case strings.ContainsAny(problem, "“”‘’"):
+		problem += "; put text in straight double quotes"
+	case strings.Contains(problem, `'\u00a0'`):
+		problem += "; that is a no-break space, so type a plain space in its place"
 	}
 	return problem
 }

@@ -27,6 +27,7 @@ type target struct {
 type known struct {
 	Command, URL string
 	Args         []string
+	Env, Headers map[string]string
 	Disabled     bool
 }
 
