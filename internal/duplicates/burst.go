@@ -11,7 +11,7 @@ const (
 	// burstGap is how soon after an answer the next call continues a burst.
 	burstGap = 30 * time.Second
 	// memory is how many members back, at least, a lookalike is noticed.
-	memory = 100
+	memory = 20
 )
 
 type route struct{ client, server, tool string }

@@ -114,13 +114,14 @@ func (d *detector) unreviewed(id models.DuplicateID) (*growing, error) {
 	if group, ok := d.groups[id]; ok || id == 0 {
 		return group, nil
 	}
-	group := new(growing)
-	found := d.view.DB().Where("id = ?", id).Find(&group.DuplicateGroup)
-	if found.Error != nil || found.RowsAffected == 0 || group.Verdict != "" {
-		return nil, found.Error
+	g := &growing{DuplicateGroup: models.DuplicateGroup{ID: id}}
+	err := d.view.Scan("SELECT kind, tier, size, lookalikes, first_at, last_at FROM duplicate_groups WHERE id = $1 AND verdict = ''",
+		[]any{int64(id)}, &g.Kind, &g.Tier, &g.Size, &g.Lookalikes, &g.FirstAt, &g.LastAt)
+	if errors.Is(err, models.ErrNotFound) {
+		return nil, nil
 	}
-	group.stored, d.groups[id] = group.Size, group
-	return group, nil
+	g.stored, d.groups[id] = g.Size, g
+	return g, err
 }
 
 // start makes a group, named after the event that revealed it.

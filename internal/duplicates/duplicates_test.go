@@ -124,15 +124,15 @@ func TestALongBurstIsOneRowThatShowsItsLookalikes(t *testing.T) {
 	keyed := f.Call(models.Operation{Tool: "charge", Key: "k"})
 	f.Call(models.Operation{Tool: "charge", Key: "k", Client: "other", SameKeyID: keyed.ID})
 	burst := f.Calls(500, func(i int) models.Operation {
-		if i == 260 {
-			i = 200
+		if i == 258 {
+			i = 245
 		}
 		return models.Operation{Shape: int64(i + 1)}
 	})
 	f.Calls(3, func(int) models.Operation { return models.Operation{Tool: "ship"} })
 	f.Drain()
 	group := f.expect("same_key 2, similar 500, similar 3", 1)[1]
-	if m := group.Members; group.Lookalikes != 1 || len(m) != 2 || m[1].Operation.ID != burst[260].ID || m[1].LooksLike != burst[200].ID {
+	if m := group.Members; group.Lookalikes != 1 || len(m) != 2 || m[1].Operation.ID != burst[258].ID || m[1].LooksLike != burst[245].ID {
 		t.Errorf("got %d lookalikes and %+v", group.Lookalikes, m)
 	}
 	rest, err := f.Group(t.Context(), group.ID, burst[489].ID, 50)

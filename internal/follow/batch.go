@@ -25,7 +25,7 @@ const selectOperations = `SELECT id, client, server, tool, class, state, watch, 
 
 // Next reads the batch that follows an event, for work that keeps its own place.
 func Next(view models.View, after int64) (*Batch, error) {
-	events, err := view.EventsAfter(after, mostEvents)
+	events, err := view.EventsAfter(after, sharedBatch)
 	if err != nil {
 		return nil, err
 	}

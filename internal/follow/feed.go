@@ -10,15 +10,17 @@ import (
 	"countersign/models"
 )
 
+// position is the counter that holds the last event seen.
+const position = "followed"
+
+// The sizes of batches, in events. Larger ones cost less for each event, and
+// hold the writer for longer.
 const (
-	position = "followed" // the counter that holds the last event seen
-
-	// A batch is sized so that storing it holds the writer for a few milliseconds.
-	mostEvents, leastEvents = 256, 8
-	mostBytes               = 96 << 10
-
-	// rush is how many events a second mean that calls need the machine.
-	rush = 2000
+	sharedBatch   = 192  // while calls are arriving
+	solitaryBatch = 1024 // while none is
+	leastBatch    = 8
+	// usualBytes is an event's share of arguments and results. With more, batches shrink.
+	usualBytes = 400
 )
 
 // Follower does its reading and thinking first, and returns the change to store.
@@ -32,34 +34,22 @@ type Feed struct {
 	followers []Follower
 
 	turn  chan struct{} // held for a step
-	limit int           // events in the next batch; guarded by turn
+	bytes int           // for each event of the last batch; guarded by turn
 }
 
 // New returns a feed that does nothing until it is run or asked to catch up.
 func New(store *models.Store, log *slog.Logger, followers ...Follower) *Feed {
-	return &Feed{store: store, log: log, followers: followers, turn: make(chan struct{}, 1), limit: mostEvents}
+	return &Feed{store: store, log: log, followers: followers, turn: make(chan struct{}, 1)}
 }
 
 // Position returns the id of the last event that followers have seen.
 func Position(view models.View) (int64, error) { return view.Counter(position) }
 
-// Backlog returns about how many events followers have yet to see.
-func Backlog(view models.View) (int64, error) {
-	seen, newest, err := progress(view)
-	return max(newest-seen, 0), err
-}
-
-func progress(view models.View) (seen, newest int64, err error) {
-	const query = `SELECT COALESCE((SELECT value FROM counters WHERE name = $1), 0), COALESCE((SELECT max(id) FROM events), 0)`
-	err = view.Scan(query, []any{position}, &seen, &newest)
-	return seen, newest, err
-}
-
-// Run follows about once a second, until ctx ends.
+// Run follows about once a second, until ctx ends. It rests between batches,
+// and the faster calls arrive the longer.
 func (f *Feed) Run(ctx context.Context) {
-	failing := false
-	for Pause(ctx, time.Second) {
-		err := f.work(ctx)
+	for failing := false; Pause(ctx, time.Second); {
+		err := f.follow(ctx, rest)
 		if err != nil && !failing && ctx.Err() == nil {
 			f.log.Warn("the log's index and the audit chain are falling behind", "error", err)
 		}
@@ -67,58 +57,27 @@ func (f *Feed) Run(ctx context.Context) {
 	}
 }
 
-// work follows up to the present. In a rush it rests for most of the time.
-func (f *Feed) work(ctx context.Context) error {
-	const rest = 15 // times as long as it worked
-	view := f.store.Read(ctx)
-	seen, goal, err := progress(view)
-	for newest := goal; err == nil && seen < goal; {
-		began, before := time.Now(), newest
-		if err = f.step(ctx); err != nil {
-			break
-		}
-		seen, newest, err = progress(view)
-		if took := time.Since(began); rushed(newest-before, took) {
-			Pause(ctx, min(rest*took, time.Second))
-			seen, newest, err = progress(view)
-		}
-		goal = min(goal, newest)
-	}
-	return err
-}
-
 // Drain follows up to the present without resting.
-func (f *Feed) Drain(ctx context.Context) error {
-	view := f.store.Read(ctx)
-	seen, goal, err := progress(view)
-	for err == nil && seen < goal {
-		var newest int64
-		if err = f.step(ctx); err == nil {
-			seen, newest, err = progress(view)
-			goal = min(goal, newest)
-		}
-	}
-	return err
-}
+func (f *Feed) Drain(ctx context.Context) error { return f.follow(ctx, nil) }
 
 // CatchUp is for a reader that wants to see every call made so far. It reports
 // that it is behind if that would take long, or slow a rush of calls, or if the
 // store cannot be written: what is already indexed can still be read.
 func (f *Feed) CatchUp(ctx context.Context) (behind bool) {
 	const (
-		slight, hopeless = 4 * mostEvents, 50_000 // events
+		slight, hopeless = 512, 50_000 // events
 		glance, patience = 20 * time.Millisecond, 5 * time.Second
 	)
 	view := f.store.Read(ctx)
-	seen, newest, err := progress(view)
-	switch backlog := newest - seen; {
+	now, err := look(view)
+	switch backlog := now.newest - now.seen; {
 	case err != nil || backlog > hopeless:
 		return true
 	case backlog <= 0:
 		return false
 	case backlog > slight:
 		Pause(ctx, glance)
-		if _, later, err := progress(view); err != nil || rushed(later-newest, glance) {
+		if later, err := look(view); err != nil || later.rateSince(now) > rush {
 			return true
 		}
 	}
@@ -127,15 +86,37 @@ func (f *Feed) CatchUp(ctx context.Context) (behind bool) {
 	return f.Drain(ctx) != nil
 }
 
+// follow steps up to the event that is newest now.
+func (f *Feed) follow(ctx context.Context, rest func(worked time.Duration, rate float64) time.Duration) error {
+	view := f.store.Read(ctx)
+	now, err := look(view)
+	size, rate := sharedBatch, 0.0
+	for goal := now.newest; err == nil && now.seen < min(goal, now.newest); {
+		before := now
+		if err := f.step(ctx, size); err != nil {
+			return err
+		}
+		if rest != nil {
+			Pause(ctx, rest(time.Since(before.at), rate))
+		}
+		now, err = look(view)
+		if size, rate = sharedBatch, now.rateSince(before); rate == 0 {
+			size = solitaryBatch
+		}
+	}
+	return err
+}
+
 // step gives one batch to every follower, and stores their changes together.
-func (f *Feed) step(ctx context.Context) error {
+func (f *Feed) step(ctx context.Context, size int) error {
 	select {
 	case f.turn <- struct{}{}:
 		defer func() { <-f.turn }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	_, err := f.store.Follow(f.store.Briskly(ctx), position, f.limit, f.derive)
+	size = max(size*usualBytes/max(f.bytes, usualBytes), leastBatch)
+	_, err := f.store.Follow(f.store.Briskly(ctx), position, size, f.derive)
 	return err
 }
 
@@ -148,7 +129,7 @@ func (f *Feed) derive(view models.View, events []*models.Event) (func(*models.Tx
 	if err != nil {
 		return nil, err
 	}
-	f.limit = min(max(len(events)*mostBytes/(batch.bytes+1), leastEvents), mostEvents)
+	f.bytes = batch.bytes / len(events)
 	changes := make([]func(*models.Tx) error, len(f.followers))
 	for i, follower := range f.followers {
 		if changes[i], err = follower(view, batch); err != nil {
@@ -163,19 +144,4 @@ func (f *Feed) derive(view models.View, events []*models.Event) (func(*models.Tx
 		}
 		return nil
 	}, nil
-}
-
-// rushed ignores a handful of events, which say little about a short while.
-func rushed(events int64, within time.Duration) bool {
-	return events >= 16 && float64(events) > rush*within.Seconds()
-}
-
-// Pause waits, and reports whether ctx outlived the wait.
-func Pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

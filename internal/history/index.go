@@ -112,7 +112,8 @@ func (c *indexChange) store(tx *models.Tx) error {
 			return err
 		}
 	}
-	if tx.Postgres() || len(c.entries) == 0 {
+	const small = 64
+	if tx.Postgres() || len(c.entries) == 0 || len(c.entries) > small {
 		return nil
 	}
 	// FTS4's automerge passes over small commits, which a quiet store has nothing but.

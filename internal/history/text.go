@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -10,13 +11,20 @@ import (
 )
 
 // searchText returns what a search can find of an operation. All of it is masked,
-// so that a search cannot confirm a guess at a secret.
+// so that a search cannot confirm a guess at a secret. Of a result it takes only
+// the words with a digit, which are the ids that the provider gave.
 func searchText(op *models.Operation, tools *catalog.Snapshot) string {
+	const digits = "0123456789"
 	shown := present.Of(op, tools)
-	if len(op.Result) == 0 {
-		return shown.SearchText()
+	text := []string{shown.SearchText()}
+	if bytes.ContainsAny(op.Result, digits) {
+		for word := range strings.FieldsSeq(shown.ResultText()) {
+			if strings.ContainsAny(word, digits) {
+				text = append(text, word)
+			}
+		}
 	}
-	return shown.SearchText() + " " + shown.ResultText()
+	return strings.Join(text, " ")
 }
 
 // withoutHidden drops the matches that rest on a field which the config has
