@@ -1,0 +1,68 @@
+// Package fill gives a store a long past, for benchmarks. The operations are
+// stored as the engine stores them, and the real followers index and seal them.
+package fill
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"countersign/internal/audit"
+	"countersign/internal/duplicates"
+	"countersign/internal/follow"
+	"countersign/internal/history"
+	"countersign/models"
+)
+
+// Gap is the time from one operation to the next. A million take 58 days, which
+// the default retention keeps.
+const Gap = 5 * time.Second
+
+// Store puts n operations in an empty store, the last of them just now. It
+// returns once all are indexed and sealed. Nothing may be serving from the store.
+func Store(ctx context.Context, options models.Options, n int) (err error) {
+	store, err := models.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	if found, err := store.Read(ctx).Heads("LIMIT 1"); err != nil {
+		return err
+	} else if len(found) > 0 {
+		return errors.New("fill: the store already has operations")
+	}
+
+	batch := 500
+	if !store.Shared() {
+		// Keys and twins land all over their indexes, so each commit rewrites most of both.
+		batch = 50_000
+		if err := execute(ctx, store, "PRAGMA cache_size = -262144"); err != nil {
+			return err
+		}
+	}
+	p := newPast(store.Now().Add(-time.Duration(n)*Gap), n)
+	for from := 0; from < n; from += batch {
+		if err := store.Write(ctx, func(tx *models.Tx) error { return p.store(tx, from, min(from+batch, n)) }); err != nil {
+			return err
+		}
+	}
+	if err := analyze(ctx, store); err != nil {
+		return err
+	}
+	feed := follow.New(store, slog.New(slog.DiscardHandler), audit.Follow, history.Follow, duplicates.Follow)
+	return errors.Join(feed.Drain(ctx), analyze(ctx, store))
+}
+
+// analyze does what PostgreSQL's autovacuum would have done by now.
+func analyze(ctx context.Context, store *models.Store) error {
+	if !store.Shared() {
+		return nil
+	}
+	return execute(ctx, store, `ANALYZE operations, operation_keys, attempts, events,
+		log_entries, log_lanes, log_marks, log_tallies, duplicate_groups, duplicate_members`)
+}
+
+func execute(ctx context.Context, store *models.Store, statement string) error {
+	return store.Write(ctx, func(tx *models.Tx) error { return tx.DB().Exec(statement).Error })
+}
