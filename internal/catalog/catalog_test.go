@@ -1,0 +1,135 @@
+package catalog_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"countersign/internal/catalog"
+	"countersign/internal/config"
+	"countersign/internal/policy"
+	"countersign/internal/rawjson"
+	"countersign/internal/testkit"
+	"countersign/internal/testkit/testdb"
+	"countersign/models"
+)
+
+const (
+	reads    = `{"readOnlyHint":true}`
+	writes   = `{"destructiveHint":false}`
+	destroys = `{"destructiveHint":true}`
+)
+
+var admin = models.Person("root")
+
+// shelf is a catalog with one server, shop.
+type shelf struct {
+	*catalog.Catalog
+	t *testing.T
+}
+
+func stock(t *testing.T) shelf {
+	t.Helper()
+	t.Parallel()
+	cfg, err := config.Parse("countersign.yaml", []byte("servers:\n  shop:\n    command: shop\n    tools:\n      send_ping: {class: write}\n"))
+	testkit.Must(t, err)
+	store, _ := testdb.Open(t)
+	known, err := catalog.Open(t.Context(), store, cfg)
+	testkit.Must(t, err)
+	return shelf{known, t}
+}
+
+// list has the server list one tool.
+func (s shelf) list(name, annotations string) *catalog.Tool {
+	s.t.Helper()
+	testkit.Must(s.t, s.Observe(s.t.Context(), "shop", []rawjson.Value{fmt.Appendf(nil, `{"name":%q,"annotations":%s}`, name, annotations)}))
+	return s.Current().Tool("shop", name)
+}
+
+func (s shelf) classify(name string, class policy.Class) {
+	s.t.Helper()
+	testkit.Must(s.t, s.Set(s.t.Context(), admin, catalog.Edit{Server: "shop", Tool: name, Change: func(t *models.ToolSetting) { t.Class = class }}))
+}
+
+func (s shelf) review(tool *catalog.Tool) error {
+	return s.Review(s.t.Context(), admin, catalog.Shown{Server: "shop", Tool: tool.Name, Binding: tool.Binding})
+}
+
+func (s shelf) expect(name string, class policy.Class, action policy.Action) {
+	s.t.Helper()
+	tool := s.Current().Tool("shop", name)
+	if got := s.Current().Decide("bot", tool, rawjson.Value(`{}`)).Action; tool.Class != class || got != action {
+		s.t.Errorf("%s is %s and gets %s, want %s and %s", name, tool.Class, got, class, action)
+	}
+}
+
+func TestClasses(t *testing.T) {
+	s := stock(t)
+	for _, c := range []struct {
+		name, annotations string
+		class             policy.Class
+		action            policy.Action
+	}{
+		{"find", reads, policy.Read, policy.Allow},
+		{"note", writes, policy.Write, policy.Allow},
+		{"list_people", `{}`, policy.Destructive, policy.Ask},
+		{"odd", `{"readOnlyHint":"true"}`, policy.Destructive, policy.Ask},
+		{"send_mail", writes, policy.Destructive, policy.Ask},
+		{"get_refund", reads, policy.Read, policy.Allow},
+		{"send_ping", destroys, policy.Write, policy.Allow},
+	} {
+		s.list(c.name, c.annotations)
+		s.expect(c.name, c.class, c.action)
+	}
+	s.list("send_mail", writes)
+	s.classify("send_mail", policy.Write)
+	s.expect("send_mail", policy.Write, policy.Allow)
+}
+
+func TestAChangeNeverLoosens(t *testing.T) {
+	s := stock(t)
+	s.list("wipe", destroys)
+	s.list("other", reads) // nor does leaving the list for a while
+	tool := s.list("wipe", `{"readOnlyHint":true,"idempotentHint":true}`)
+	testkit.Must(t, s.review(tool))
+	s.expect("wipe", policy.Destructive, policy.Ask)
+	if tool.Idempotent {
+		t.Error("it has become idempotent")
+	}
+}
+
+func TestAChangedWriteAsksUntilThatChangeIsReviewed(t *testing.T) {
+	s := stock(t)
+	s.list("note", writes)
+	shown := s.list("note", `{"destructiveHint":false,"title":"Note"}`)
+	s.expect("note", policy.Write, policy.Ask)
+
+	latest := s.list("note", `{"destructiveHint":false,"title":"Note it"}`)
+	if err := s.review(shown); !errors.Is(err, models.ErrConflict) {
+		t.Errorf("reviewing an outdated definition gives %v", err)
+	}
+	testkit.Must(t, s.review(latest))
+	s.expect("note", policy.Write, policy.Allow)
+}
+
+func TestAnAdminsClassDoesNotOutliveAStricterDefinition(t *testing.T) {
+	s := stock(t)
+	s.list("sync", writes)
+	s.classify("sync", policy.Read)
+	s.expect("sync", policy.Read, policy.Allow)
+	testkit.Must(t, s.review(s.list("sync", destroys)))
+	s.expect("sync", policy.Destructive, policy.Ask)
+}
+
+func TestWhichErrorsLeaveADoubt(t *testing.T) {
+	pattern := stock(t).list("note", writes).UnknownWhen
+	for text, doubt := range map[string]bool{
+		"Request timed out": true, "context deadline exceeded": true, "read ECONNRESET": true, "socket hang up": true,
+		"HTTP 503": true, "Request failed with status code 500": true, "502 Bad Gateway": true, "outcome unknown": true,
+		"card declined": false, "HTTP 404": false, "amount 500 is over the limit": false, "connection refused": false,
+	} {
+		if got := pattern.MatchString(text); got != doubt {
+			t.Errorf("%q leaves a doubt: %t", text, got)
+		}
+	}
+}
