@@ -106,6 +106,13 @@ func (p *Provider) Next(tool string, faults ...Fault) {
 	p.faults[tool] = append(p.faults[tool], faults...)
 }
 
+// Faults returns how many faults wait for a tool's calls.
+func (p *Provider) Faults(tool string) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.faults[tool])
+}
+
 // Effects returns what the provider has done.
 func (p *Provider) Effects() []Effect {
 	p.mu.Lock()
