@@ -10,7 +10,7 @@ import (
 // Call is what a sentence is made from.
 type Call struct {
 	Server, Tool string
-	Title        string // the server's own, used if the name has no verb
+	Title        string // the server's own, used if the name has no telling verb
 	Say          string // a template that replaces the rules
 	Arguments    rawjson.Value
 	Partial      bool // Arguments is an excerpt, so its lists cannot be counted
@@ -60,8 +60,10 @@ func Describe(call Call) Action {
 		return action
 	}
 	name, ok := parseName(call.Tool, call.Server)
-	if !ok {
-		name, ok = parseName(strings.TrimSuffix(call.Title, " Tool"), call.Server)
+	if !ok || vagueVerbs[name.verbs[0]] {
+		if titled, fits := parseName(strings.TrimSuffix(call.Title, " Tool"), call.Server); fits {
+			name, ok = titled, true
+		}
 	}
 	var action Action
 	if ok {
@@ -72,6 +74,7 @@ func Describe(call Call) Action {
 	if path != "" {
 		action.rest = action.rest.Say(" at ").Quote(path)
 	}
+	action.rest = arguments.switchedOn(action.rest)
 	return action
 }
 
@@ -81,10 +84,12 @@ type toolName struct {
 	verbs  []string // post; or "get", "or", "create"
 	noun   []string // message
 	tail   []string // from the first word such as "to" or "with"
+	// collection is set if the noun comes first. It is then plural however many are meant: issues_create.
+	collection bool
 }
 
 func parseName(name, server string) (toolName, bool) {
-	words := wordsOf(name)
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return fillers[word] })
 	if own := wordsOf(server); len(words) > len(own) && slices.Equal(words[:len(own)], own) && !isVerb(words[0]) {
 		words = words[len(own):]
 	}
@@ -97,7 +102,7 @@ func parseName(name, server string) (toolName, bool) {
 		end += 2
 	}
 	if last := len(words) - 1; last > 0 && plainVerbs[words[last]] && (at == last || end <= last && outranks(words[last], words[at])) {
-		return toolName{verbs: words[last:], noun: words[:last]}, true // issues_create
+		return toolName{verbs: words[last:], noun: words[:last], collection: true}, true
 	}
 	parsed := toolName{prefix: words[:at], verbs: words[at:end], noun: words[end:]}
 	if link := slices.IndexFunc(parsed.noun, func(word string) bool { return linkWords[word] }); link >= 0 {

@@ -10,9 +10,13 @@ import (
 
 // arguments are those of a call that its sentence has not used yet.
 type arguments struct {
-	unused  []argument
-	partial bool
+	unused   []argument
+	switches []string // those that are on
+	partial  bool
 }
+
+// switches change what a call does, so a sentence without them would mislead.
+var switches = []string{"dry run", "force", "recursive", "permanent", "overwrite"}
 
 type argument struct {
 	name  string   // its words joined by spaces
@@ -26,11 +30,23 @@ func newArguments(members rawjson.Object, partial bool) *arguments {
 	for _, member := range members[:min(len(members), mostConsidered)] {
 		v := member.Value
 		tellable := v.IsNumber() || v.IsString() && len(v) > len(`""`) || v.IsArray() && len(v) > len(`[]`)
-		if words := wordsOf(member.Name); tellable && len(words) > 0 {
-			a.unused = append(a.unused, argument{strings.Join(words, " "), words, v})
+		words := wordsOf(member.Name)
+		switch name := strings.Join(words, " "); {
+		case tellable && name != "":
+			a.unused = append(a.unused, argument{name, words, v})
+		case v.IsTrue() && slices.Contains(switches, name):
+			a.switches = append(a.switches, name)
 		}
 	}
 	return a
+}
+
+// switchedOn adds the switches that are on: " (with dry run on)".
+func (a *arguments) switchedOn(s Sentence) Sentence {
+	if len(a.switches) == 0 {
+		return s
+	}
+	return s.Say(" (with " + strings.Join(a.switches, " and ") + " on)")
 }
 
 // take uses up the first argument that fits, and returns nil if none does.
@@ -114,10 +130,18 @@ func itemName(item rawjson.Value) string {
 	if from, to := members.Get("from"), members.Get("to"); from.IsString() && to.IsString() {
 		return from.Text() + " → " + to.Text()
 	}
-	for _, member := range members[:min(len(members), 8)] {
-		if words := wordsOf(member.Name); len(words) > 0 && identifiers[words[len(words)-1]] {
-			return textOf(member.Value)
-		}
+	if identifier, _ := identifierOf(members); identifier != nil {
+		return textOf(identifier)
 	}
 	return textOf(item)
+}
+
+// identifierOf returns the first member that names an object, and the words of that member's name.
+func identifierOf(members rawjson.Object) (rawjson.Value, []string) {
+	for _, member := range members[:min(len(members), 8)] {
+		if words := wordsOf(member.Name); len(words) > 0 && identifiers[words[len(words)-1]] {
+			return member.Value, words
+		}
+	}
+	return nil, nil
 }

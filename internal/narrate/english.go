@@ -29,7 +29,9 @@ var (
 		sign simulate split start stop store submit subscribe summarize suspend swap switch sync tag take terminate test toggle transfer
 		translate trigger truncate type unassign unblock undo uninstall unlink unlock unpublish unsubscribe upgrade upload validate verify
 		view void wait wipe withdraw`)
-	irregular = map[string]string{
+	// vagueVerbs are HTTP's, as in PostCustomers. The title says more.
+	vagueVerbs = set(`post put patch`)
+	irregular  = map[string]string{
 		"begin": "began", "bring": "brought", "build": "built", "buy": "bought", "checkout": "checked out", "choose": "chose", "cut": "cut",
 		"do": "did", "draw": "drew", "exec": "executed", "find": "found", "forget": "forgot", "freeze": "froze", "get": "got", "give": "gave",
 		"go": "went", "hide": "hid", "hold": "held", "keep": "kept", "leave": "left", "lend": "lent", "let": "let", "lookup": "looked up",
@@ -40,6 +42,7 @@ var (
 	}
 	doubling = set(`ban cancel commit drag drop flag format gzip log map pin plan scan ship skip stop submit swap tag transfer trim unban unpin unzip wrap zip`)
 
+	fillers   = set(`a an the multiple`)
 	linkWords = set(`about all and as at by for from in into my of off on or out to up with`)
 	massNouns = set(`access back code content context data email env environment everything feedback forward help history html info information
 		json logging mail media memory metadata money sql text time usage weather`)
@@ -66,6 +69,18 @@ func pastOf(verb string) string {
 func isPlural(noun string) bool {
 	return noun == "people" || noun == "children" ||
 		strings.HasSuffix(noun, "s") && !strings.HasSuffix(noun, "ss") && !strings.HasSuffix(noun, "us") && !strings.HasSuffix(noun, "is")
+}
+
+func singularOf(noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "ies"); ok {
+		return stem + "y"
+	}
+	for _, ending := range []string{"sses", "ches", "shes", "xes"} {
+		if strings.HasSuffix(noun, ending) {
+			return strings.TrimSuffix(noun, "es")
+		}
+	}
+	return strings.TrimSuffix(noun, "s")
 }
 
 // article returns "a " or "an " for the words that follow, by their likely sound.

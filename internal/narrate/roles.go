@@ -14,7 +14,7 @@ var (
 	recipientNames = []string{"to", "destination", "dest", "new path", "new name", "recipient", "recipients", "to account", "to email", "channel", "channel id", "target"}
 	addressNames   = []string{"email", "phone", "address"}
 	queryNames     = []string{"query", "q", "pattern", "search", "keyword", "keywords"}
-	proseNames     = []string{"subject", "message", "text", "comment", "note", "body", "query", "statement", "code", "script"}
+	proseNames     = []string{"subject", "message", "text", "comment", "note", "body", "prompt", "query", "statement", "code", "script"}
 
 	identifiers = set(`id ids name names number key path title ref sku email`)
 	// places are what an action happens on, in or for.
@@ -25,6 +25,8 @@ var (
 		"customer": "for", "user": "for", "ref": "for", "reference": "for", "location": "for", "topic": "for",
 	}
 	searchVerbs  = set(`search find lookup`)
+	readingVerbs = set(`get read`)
+	singleVerbs  = set(`create delete edit get retrieve update`)
 	sendingVerbs = set(`send forward share transfer pay post`)
 	goingVerbs   = set(`navigate connect reply subscribe switch`)
 )
@@ -89,19 +91,51 @@ func (a *arguments) object(name toolName) Sentence {
 		return s.Say(strings.TrimRight(" "+spell(name.tail), " "))
 	}
 	noun, head := spell(slices.Concat(name.noun, name.tail)), name.noun[len(name.noun)-1]
+	if owners := a.take(func(arg argument) bool { return isPlural(head) && listsOwners(head, arg) }); owners != nil {
+		return a.add(s, " "+noun+" for ", owners)
+	}
 	which := a.take(func(arg argument) bool { return namesThe(head, arg) })
 	if which == nil {
 		which = a.named(objectNames...)
 	}
 	switch {
-	case which != nil && (massNouns[head] || len(name.tail) > 0 || isPlural(head) && !which.value.IsArray()):
-		return a.add(s, " "+noun+" for ", which)
 	case which != nil:
-		return a.add(s, " the "+noun+" ", which)
+		return a.particular(name, which)
 	case isPlural(head) || massNouns[head] && (head != "email" || name.verbs[0] != "send"):
 		return s.Say(" " + noun)
+	case readingVerbs[name.verbs[0]] && len(a.unused) == 0: // there is only one to read
+		return s.Say(" the " + noun)
 	}
 	return s.Say(" " + article(name.noun[0]) + noun)
+}
+
+// particular tells a name's noun with the argument that says which one is meant.
+func (a *arguments) particular(name toolName, which *argument) Sentence {
+	noun, head := spell(slices.Concat(name.noun, name.tail)), name.noun[len(name.noun)-1]
+	one := !which.value.IsArray()
+	switch {
+	case massNouns[head] && which.name == head:
+		return a.add(nil, " "+noun+": ", which)
+	case one && isPlural(head) && name.collection && singleVerbs[name.verbs[0]]:
+		return a.add(nil, " the "+singularOf(noun)+" ", which)
+	case massNouns[head], one && isPlural(head):
+	case len(name.tail) == 0:
+		return a.add(nil, " the "+noun+" ", which)
+	case name.tail[0] == "with", name.tail[0] == "as":
+		return a.add(nil, " the "+spell(name.noun)+" ", which).Say(" " + spell(name.tail))
+	}
+	return a.add(nil, " "+noun+" for ", which)
+}
+
+// listsOwners reports whether an argument's items go by the name of something
+// else than the noun, as observations go by an entityName.
+func listsOwners(noun string, arg argument) bool {
+	items := arg.value.Items()
+	if len(items) == 0 {
+		return false
+	}
+	_, words := identifierOf(items[0].Object())
+	return len(words) == 2 && words[0] != singularOf(noun) && (arg.name == noun || items[0].Get(noun) != nil)
 }
 
 // namesThe reports whether an argument is a noun itself or its id: for "entities"

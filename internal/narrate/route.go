@@ -25,7 +25,7 @@ func describeRoute(tool, path string, arguments *arguments) (Action, bool) {
 	if own := arguments.take(func(a argument) bool { return path == "" && a.name == "path" }); own != nil {
 		path = own.value.Text()
 	}
-	action.rest = arguments.listed(Sentence{}.Say(" ").Quote(cmp.Or(path, route)))
+	action.rest = arguments.switchedOn(arguments.listed(Sentence{}.Say(" ").Quote(cmp.Or(path, route))))
 	return action, true
 }
 
