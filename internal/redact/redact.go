@@ -88,8 +88,23 @@ func newPathTree(paths []string) *pathTree {
 var envelopes = map[string]bool{"structuredContent": true, "body": true, "query": true, "data": true}
 
 // descend returns the places in the tree that a member leads to, and whether a
-// path ends there.
+// path ends there. A form's field, such as items[0][sku], is several steps.
 func descend(from []*pathTree, name string) (to []*pathTree, ends bool) {
+	to, ends = step(from, name)
+	if len(from) == 0 || !strings.HasSuffix(name, "]") {
+		return to, ends
+	}
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '[' || r == ']' }) {
+		if span(part, isDigit) < len(part) {
+			var ended bool
+			from, ended = step(from, part)
+			ends = ends || ended
+		}
+	}
+	return to, ends
+}
+
+func step(from []*pathTree, name string) (to []*pathTree, ends bool) {
 	for _, at := range from {
 		for _, next := range [...]*pathTree{at.next[name], at.next["*"]} {
 			if next != nil {
