@@ -19,7 +19,7 @@ func (o *Operation) ResultText() string {
 	case models.RPCError:
 		parts = append(parts, narrate.Visible(members.Get("message").Text()))
 	case models.HTTPResponse:
-		parts = append(parts, "HTTP "+string(members.Get("status")), Indented(members.Get("body")), narrate.Visible(members.Get("text").Text()))
+		parts = append(parts, "HTTP "+string(members.Get("status")), Indented(members.Get("body"))+narrate.Visible(members.Get("text").Text()))
 	case models.ToolResult:
 		for _, block := range members.Get("content").Items() {
 			parts = append(parts, blockText(block.Object()))
