@@ -143,7 +143,7 @@ func (w *writer) take() (jobs []*job, last bool) {
 func (w *writer) finish(jobs []*job, err error) {
 	w.failing.Store(err != nil)
 	if err != nil {
-		w.disconnect() // which rolls back
+		w.rollBack()
 	}
 	for _, j := range jobs {
 		if err != nil {
@@ -232,7 +232,20 @@ func (w *writer) connect(ctx context.Context) (err error) {
 	db := w.store.reads.db.WithContext(ctx)
 	db.Statement.ConnPool = w.conn
 	w.session = &session{db: db, source: w.conn}
-	return w.store.engine.prepareWriter(ctx, w.conn)
+	if err = w.store.engine.prepareWriter(ctx, w.conn); err != nil {
+		w.disconnect()
+	}
+	return err
+}
+
+// rollBack keeps an SQLite connection. Closing the last one removes the log's
+// index, and on a full disk no reader could make it again.
+func (w *writer) rollBack() {
+	if w.conn == nil || w.store.Shared() {
+		w.disconnect()
+		return
+	}
+	_, _ = w.session.exec(context.Background(), "ROLLBACK") // SQLite may have ended the transaction itself
 }
 
 func (w *writer) disconnect() {
