@@ -64,7 +64,10 @@ func (tx *Tx) Create(op *Operation) error {
 	if len(op.Arguments) > excerptSize {
 		op.Excerpt = op.Arguments.Excerpt(excerptSize)
 	}
-	return operations.insert(tx, op)
+	if err := operations.insert(tx, op); err != nil {
+		return err
+	}
+	return tx.checkRoom()
 }
 
 var operationGuard = []string{"id", "state", "sends"}

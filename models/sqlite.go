@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/mattn/go-sqlite3"
 	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
 )
@@ -19,14 +20,11 @@ import (
 // FileName is the SQLite store's name in the data folder.
 const FileName = "countersign.db"
 
-type sqliteEngine struct {
-	path     string
-	maxBytes int64
-}
+type sqliteEngine struct{ path string }
 
 // newSQLite makes the file itself so that it is private: SQLite would make it
 // readable by all, and gives its log the same mode.
-func newSQLite(ctx context.Context, dir string, maxBytes int64) (*sqliteEngine, error) {
+func newSQLite(ctx context.Context, dir string) (*sqliteEngine, error) {
 	path, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err != nil {
 		return nil, err
@@ -49,7 +47,7 @@ func newSQLite(ctx context.Context, dir string, maxBytes int64) (*sqliteEngine, 
 	if err != nil {
 		return nil, fmt.Errorf("make the store: %w", err)
 	}
-	e := &sqliteEngine{path, maxBytes}
+	e := &sqliteEngine{path}
 	pool, err := e.openPool()
 	if err != nil {
 		return nil, err
@@ -81,13 +79,9 @@ func (*sqliteEngine) dialector(pool gorm.ConnPool) gorm.Dialector {
 	return sqlite.New(sqlite.Config{Conn: pool})
 }
 
-func (e *sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
+func (*sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
 	// fullfsync matters on macOS, where a plain fsync stops at the drive's cache.
-	pragmas := "PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192; PRAGMA journal_size_limit=67108864;"
-	if e.maxBytes > 0 {
-		const pageSize = 4096
-		pragmas += fmt.Sprintf("PRAGMA max_page_count=%d;", e.maxBytes/pageSize)
-	}
+	const pragmas = "PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192; PRAGMA journal_size_limit=67108864;"
 	_, err := conn.ExecContext(ctx, pragmas)
 	return err
 }
@@ -99,6 +93,21 @@ func (*sqliteEngine) begin(ctx context.Context, s *session) (time.Time, error) {
 
 func (*sqliteEngine) commit(ctx context.Context, s *session, _ []OperationID) error {
 	_, err := s.exec(ctx, "COMMIT")
+	return err
+}
+
+// checkRoom fails if an SQLite store is past its limit. Only new operations are
+// held to it: an outcome that did not fit would be lost at the restart that raises it.
+func (tx *Tx) checkRoom() error {
+	limit := tx.group.maxBytes
+	if limit == 0 || tx.Postgres() {
+		return nil
+	}
+	var used int64
+	err := tx.Scan("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size", nil, &used)
+	if err == nil && used > limit {
+		return fmt.Errorf("limits.store is %d bytes: %w", limit, sqlite3.Error{Code: sqlite3.ErrFull})
+	}
 	return err
 }
 

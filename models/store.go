@@ -24,7 +24,7 @@ import (
 type Options struct {
 	Dir      string // holds the SQLite store
 	URL      string // a PostgreSQL database to use in its place
-	MaxBytes int64  // how large an SQLite store may grow; 0 is no limit
+	MaxBytes int64  // the size at which an SQLite store takes no new operation; 0 is no limit
 	Log      *slog.Logger
 
 	// Ahead, if set, is added to the clock. Tests move time with it.
@@ -73,7 +73,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if options.URL != "" {
 		s.engine, err = newPostgres(options.URL)
 	} else {
-		s.engine, err = newSQLite(ctx, options.Dir, options.MaxBytes)
+		s.engine, err = newSQLite(ctx, options.Dir)
 	}
 	if err != nil {
 		return nil, err

@@ -58,6 +58,7 @@ type job struct {
 type group struct {
 	counters map[string]int64
 	changed  []OperationID
+	maxBytes int64
 }
 
 // writer owns the one connection that writes, and commits in groups.
@@ -163,7 +164,7 @@ func (w *writer) commit(jobs []*job) error {
 	if err := w.begin(ctx); err != nil {
 		return err
 	}
-	g := &group{counters: map[string]int64{}}
+	g := &group{counters: map[string]int64{}, maxBytes: w.store.options.MaxBytes}
 	for _, j := range jobs {
 		if j.cancelled != nil {
 			if j.err = j.cancelled(); j.err != nil {

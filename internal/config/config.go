@@ -38,7 +38,7 @@ type Limits struct {
 	HeldPerClient    int
 	SignInsPerMinute int   // failed ones, for each name and each address
 	CallsPerMinute   int   // for each client; 0 is no limit
-	Store            int64 // bytes that an SQLite store may grow to; 0 is no limit
+	Store            int64 // bytes at which an SQLite store takes no new operation; 0 is no limit
 }
 
 // Server is one upstream. Exactly one of Command, URL and API is set.
