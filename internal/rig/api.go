@@ -31,7 +31,7 @@ type Operation struct {
 	Summary   string            `json:"summary"`
 	Key       string            `json:"idempotency_key"`
 	Owner     string            `json:"owner"`
-	Suspect   bool              `json:"suspect"` // held as a possible duplicate
+	Suspect   bool              `json:"possible_duplicate"`
 	Arguments json.RawMessage   `json:"arguments"`
 	Result    json.RawMessage   `json:"result"`
 	Attempts  []json.RawMessage `json:"attempts"`
@@ -40,8 +40,9 @@ type Operation struct {
 
 // Event is one line of an operation's timeline.
 type Event struct {
-	Kind  string `json:"kind"`
-	Actor string `json:"actor"`
+	Kind  string    `json:"kind"`
+	Actor string    `json:"actor"`
+	At    time.Time `json:"at"`
 }
 
 // Problem is an answer of the API's that is not a success.
