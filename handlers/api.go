@@ -51,7 +51,7 @@ func pageLimit(c echo.Context) (int, error) {
 
 func (s *console) apiOperations(c echo.Context) error {
 	ctx := c.Request().Context()
-	filter, err := logFilter(c.QueryParams(), s.Store.Now())
+	filter, err := s.apiFilter(c)
 	if err != nil {
 		return err
 	}
@@ -71,20 +71,16 @@ func (s *console) apiOperations(c echo.Context) error {
 }
 
 func (s *console) apiOperation(c echo.Context) error {
-	id, err := models.ParseOperationID(c.Param("id"))
+	op, err := s.operation(c)
 	if err != nil {
 		return err
 	}
 	view := s.Store.Read(c.Request().Context())
-	op, err := view.Operation(id)
+	attempts, err := view.Attempts(op.ID)
 	if err != nil {
 		return err
 	}
-	attempts, err := view.Attempts(id)
-	if err != nil {
-		return err
-	}
-	events, err := view.Events(id)
+	events, err := view.Events(op.ID)
 	if err != nil {
 		return err
 	}
@@ -102,7 +98,7 @@ func (s *console) apiAct(act action) echo.HandlerFunc {
 			return err
 		}
 		if _, err := act(c.Request().Context(), o); err != nil {
-			return err
+			return s.masked(c.Request().Context(), o.id, err)
 		}
 		return s.apiOperation(c)
 	}

@@ -13,6 +13,7 @@ import (
 	"countersign/internal/config"
 	"countersign/internal/duplicates"
 	"countersign/internal/history"
+	"countersign/internal/notify"
 	"countersign/internal/oauth"
 	"countersign/internal/reconcile"
 	"countersign/internal/upstream"
@@ -31,6 +32,7 @@ type Options struct {
 	Desk       *reconcile.Desk
 	History    *history.Log
 	Duplicates *duplicates.Finder
+	Notifier   *notify.Notifier
 	Metrics    http.Handler
 	Log        *slog.Logger
 
@@ -40,6 +42,7 @@ type Options struct {
 
 type console struct {
 	Options
+	pulses pulses
 }
 
 // New returns the handler of every path that is not an agent's.

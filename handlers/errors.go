@@ -49,6 +49,11 @@ func explain(err error) (status int, sentence string) {
 	return http.StatusServiceUnavailable, "Countersign could not read or write its store. Try again; if it goes on, the program’s log has the cause."
 }
 
+var (
+	errUnreadableForm = badRequest("That form could not be read, so nothing was changed.")
+	errNothingChosen  = models.Refuse(models.ErrInvalid, "Nothing was chosen, so nothing was changed.")
+)
+
 func badRequest(sentence string, args ...any) error {
 	return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf(sentence, args...))
 }

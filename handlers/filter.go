@@ -13,14 +13,24 @@ import (
 
 // logFilter reads the query that the log, its export and the API share.
 func logFilter(query url.Values, now models.Instant) (history.Filter, error) {
-	since, sinceErr := moment(query, "since", now)
-	until, untilErr := moment(query, "until", now)
+	since, until, err := period(query, now)
 	filter := history.Filter{
 		State: models.State(query.Get("state")), Class: policy.Class(query.Get("class")),
 		Client: query.Get("client"), Server: query.Get("server"), Tool: query.Get("tool"),
 		Key: query.Get("key"), Text: strings.TrimSpace(query.Get("q")), Since: since, Until: until,
 	}
-	return filter, cmp.Or(sinceErr, untilErr, filter.Check())
+	return filter, cmp.Or(err, filter.Check())
+}
+
+// period reads since and until. A form has a second field for the start, from, which wins.
+func period(query url.Values, now models.Instant) (since, until time.Time, err error) {
+	start := "since"
+	if query.Get("from") != "" {
+		start = "from"
+	}
+	since, sinceErr := moment(query, start, now)
+	until, untilErr := moment(query, "until", now)
+	return since, until, cmp.Or(sinceErr, untilErr)
 }
 
 // moment reads a time, in UTC unless it says otherwise, or a length of time before now.

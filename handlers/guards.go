@@ -115,7 +115,7 @@ func genuineForm(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := c.Request().ParseForm(); errors.Is(err, echo.ErrStatusRequestEntityTooLarge) {
 			return err
 		} else if err != nil {
-			return badRequest("That form could not be read, so nothing was changed.")
+			return errUnreadableForm
 		}
 		if !hmac.Equal([]byte(c.Request().PostForm.Get("csrf")), []byte(csrfToken(c))) {
 			return models.Refuse(models.ErrForbidden, "That form is from another sign-in, so nothing was changed. Reload the page and try again.")

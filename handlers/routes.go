@@ -29,6 +29,7 @@ func (s *console) routes() *echo.Echo {
 	e.GET(auth.LinkPath(":token"), s.showLink)
 	e.POST(auth.LinkPath(":token"), s.useLink)
 
+	e.GET("/events", s.events) // it checks the session itself
 	s.apiRoutes(e)
 	s.pageRoutes(e)
 	s.formRoutes(e)
@@ -46,6 +47,7 @@ func (s *console) apiRoutes(e *echo.Echo) {
 	for name, act := range s.actions() {
 		post("/operations/:id/"+name, s.apiAct(act))
 	}
+	get("/export", s.exportLog(s.apiFilter))
 	get("/duplicates", s.apiDuplicates)
 	post("/duplicates/:id/review", s.apiReview)
 	post("/duplicates/:id/remedy", s.apiRemedy)
@@ -55,7 +57,19 @@ func (s *console) apiRoutes(e *echo.Echo) {
 func (s *console) pageRoutes(e *echo.Echo) {
 	page := func(path string, h echo.HandlerFunc) { e.GET(path, h, s.bySession) }
 
+	page("/", s.showOverview)
+	page("/approvals", s.showApprovals)
+	page("/approvals/decisions", s.showDecisions)
+	page("/unresolved", s.showDesk)
+	page("/duplicates", s.showDuplicates)
+	page("/duplicates/:id", s.showGroup)
+	page("/log", s.showLog)
+	page("/log/export", s.exportLog(s.pageFilter))
+	page("/operations/:id", s.showOperation)
+	page("/handoff", s.showHandoff)
+	page("/notifications", s.showNotifications)
 	page("/tools", s.showTools)
+	page("/tools/changes", s.showPolicyChanges)
 	page("/tools/detail", s.showTool)
 	page("/tools/review", s.showReview)
 	page("/servers", s.showServers)
@@ -70,13 +84,26 @@ func (s *console) formRoutes(e *echo.Echo) {
 	forRole := func(role models.Role) func(string, echo.HandlerFunc) {
 		return func(path string, h echo.HandlerFunc) { e.POST(path, h, s.bySession, genuineForm, needs(role)) }
 	}
-	anyone, admin := forRole(models.Viewer), forRole(models.Admin)
+	anyone, approver, admin := forRole(models.Viewer), forRole(models.Approver), forRole(models.Admin)
 
 	anyone("/logout", s.signOut)
 	anyone("/account/password", s.changePassword)
 	anyone("/account/tokens", s.addAPIToken)
 	anyone("/account/tokens/revoke", s.revokeAPITokens)
 
+	for name, act := range s.actions() {
+		approver("/operations/:id/"+name, s.formAct(name, act))
+	}
+	approver("/operations/:id/reveal", s.reveal)
+	approver("/approvals/approve", s.decideChosen("Approved", s.Queue.Approve))
+	approver("/approvals/deny", s.decideChosen("Denied", s.Queue.Deny))
+	approver("/unresolved/handoff", s.handOverAll)
+	approver("/duplicates/:id/review", s.reviewGroup)
+	approver("/duplicates/:id/remedy", s.remedyGroup)
+
+	admin("/operations/:id/always-allow", s.formAct("always-allow", s.approveAnd(alwaysAllow)))
+	admin("/operations/:id/let-repeat", s.formAct("let-repeat", s.approveAnd(letRepeat)))
+	admin("/notifications/test", s.testNotification)
 	admin("/tools/set", s.setTools)
 	admin("/tools/review", s.reviewTools)
 	admin("/servers/refresh", s.refreshServer)

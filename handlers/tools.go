@@ -60,24 +60,24 @@ func (s *console) toReview() (review web.Review) {
 	return review
 }
 
-// records reads a form's controls of one name, each of which holds several fields.
-func records(c echo.Context, name string) ([]url.Values, error) {
+// compound reads a form's controls of one name, each of which holds several fields.
+func compound(c echo.Context, name string) ([]url.Values, error) {
 	var all []url.Values
 	for _, text := range c.Request().PostForm[name] {
 		fields, err := url.ParseQuery(text)
 		if err != nil {
-			return nil, badRequest("That form could not be read, so nothing was changed.")
+			return nil, errUnreadableForm
 		}
 		all = append(all, fields)
 	}
 	if len(all) == 0 {
-		return nil, models.Refuse(models.ErrInvalid, "Nothing was chosen, so nothing was changed.")
+		return nil, errNothingChosen
 	}
 	return all, nil
 }
 
 func (s *console) setTools(c echo.Context) error {
-	controls, err := records(c, "set")
+	controls, err := compound(c, "set")
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (s *console) edit(control url.Values) (catalog.Edit, error) {
 }
 
 func (s *console) reviewTools(c echo.Context) error {
-	controls, err := records(c, "shown")
+	controls, err := compound(c, "shown")
 	if err != nil {
 		return err
 	}

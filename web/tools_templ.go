@@ -47,7 +47,7 @@ func toolsHeading(review int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = tab("Review"+choose(review > 0, " ("+number(review)+")", ""), "/tools/review", within(ctx, "/tools/review")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tab(counted("Review", review), "/tools/review", within(ctx, "/tools/review")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

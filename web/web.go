@@ -76,6 +76,14 @@ func typed(ctx context.Context, action, name string) string {
 	return ""
 }
 
+// typedBelow is [typed] for a form whose buttons post to several actions below a path.
+func typedBelow(ctx context.Context, path, name string) string {
+	if refused := frameOf(ctx).Refused; strings.HasPrefix(refused.Action, path+"/") {
+		return refused.Fields.Get(name)
+	}
+	return ""
+}
+
 func param(ctx context.Context, name string) string { return frameOf(ctx).URL.Query().Get(name) }
 
 // link returns path with a query of names and values, less the empty ones.

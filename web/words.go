@@ -3,9 +3,11 @@ package web
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -68,7 +70,15 @@ func capital(word string) string {
 	if word == "" {
 		return ""
 	}
-	return strings.ToUpper(word[:1]) + word[1:]
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+// counted is a tab's name, with its count if that is not zero.
+func counted(name string, n int) string { return name + choose(n > 0, " ("+number(n)+")", "") }
+
+func without(names []string, name string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
 }
 
 // span is a length of time in one unit. static/js/clock.js has the same words.

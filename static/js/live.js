@@ -113,6 +113,9 @@ export function retire(row, sentence) {
   for (const field of row.querySelectorAll("button, input, textarea, select")) {
     Object.assign(field, { disabled: true, checked: false, value: field.defaultValue ?? field.value });
   }
+  const page = row.querySelector('a[data-key="o"]');
+  if (page) verdict.append(Object.assign(document.createElement("a"), { href: page.href, textContent: "Open" }));
+  row.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = false));
   row.querySelectorAll(".refusal").forEach((refusal) => refusal.remove());
   row.querySelector("footer")?.append(verdict);
   row.classList.add("gone");

@@ -1,0 +1,152 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"countersign/approvals"
+	"countersign/internal/catalog"
+	"countersign/internal/policy"
+	"countersign/internal/present"
+	"countersign/models"
+	"countersign/web"
+)
+
+const (
+	cardsOnAPage = 50
+	// longestOnACard is the size of arguments past which they are left to the operation's own page.
+	longestOnACard = 32 << 10
+)
+
+func (s *console) showApprovals(c echo.Context) error {
+	ctx := c.Request().Context()
+	after, err := operationCursor(c)
+	if err != nil {
+		return err
+	}
+	briefs, err := s.Queue.Held(ctx, after, cardsOnAPage+1)
+	if err != nil {
+		return err
+	}
+	var page web.Approvals
+	if len(briefs) > cardsOnAPage {
+		briefs, page.Next = briefs[:cardsOnAPage], briefs[cardsOnAPage-1].ID.String()
+	}
+	for _, brief := range briefs {
+		review, err := s.Queue.Review(ctx, brief.ID)
+		if err != nil {
+			return err
+		}
+		if review.Op.State != models.AwaitingApproval {
+			continue // it was decided a moment ago
+		}
+		tooLong := len(review.Op.Arguments) > longestOnACard
+		if tooLong {
+			review.Op = brief
+		}
+		page.Held = append(page.Held, s.held(review, tooLong))
+	}
+	return s.show(c, page)
+}
+
+func (s *console) held(r *approvals.Review, tooLong bool) web.Held {
+	card := web.Held{
+		Call: s.call(r.Op), TooLong: tooLong, Seen: r.Seen,
+		Needed: r.Needed, Approvers: r.Approvers, Changed: r.Rebound || r.Op.ReboundAt != 0, Blocked: r.UnknownTwin != nil,
+		Attempts: r.Attempts, Waiting: r.Waiting, LeftAt: r.LeftAt, CallsSince: r.CallsSince,
+		CanAllow:  r.Decision.Action == policy.Ask && r.Decision.Source != policy.FromRule && r.Decision.Source != policy.FromReview,
+		CanRepeat: s.Config.Servers[r.Op.Server].Tools[r.Op.Tool].Repeats == "",
+	}
+	if r.Twin != nil {
+		card.Twin = new(s.call(r.Twin))
+		if !tooLong {
+			card.Differences = present.Differences(card.Twin.Shown, card.Shown)
+		}
+	}
+	return card
+}
+
+// approveAnd approves a call and then changes its tool's settings, so that a
+// refused approval changes nothing.
+func (s *console) approveAnd(edit func(*models.Operation) catalog.Edit) action {
+	return func(ctx context.Context, o order) (*models.Operation, error) {
+		op, err := s.Queue.Approve(ctx, o.decision())
+		if err != nil {
+			return op, err
+		}
+		return op, s.Catalog.Set(ctx, o.by, edit(op))
+	}
+}
+
+func alwaysAllow(op *models.Operation) catalog.Edit {
+	return catalog.Edit{Server: op.Server, Tool: op.Tool, Client: op.Client, Change: func(to *models.ToolSetting) { to.Action = policy.Allow }}
+}
+
+func letRepeat(op *models.Operation) catalog.Edit {
+	return catalog.Edit{Server: op.Server, Tool: op.Tool, Change: func(to *models.ToolSetting) { to.Repeats = policy.RepeatsFlag }}
+}
+
+// decideChosen decides exactly the calls that a form names. One that is refused does not stop the others.
+func (s *console) decideChosen(verb string, decide func(context.Context, approvals.Decision) (*models.Operation, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		decisions, err := chosen(c)
+		if err != nil {
+			return err
+		}
+		var decided, stillHeld int
+		var refused []error
+		for _, d := range decisions {
+			switch op, err := decide(c.Request().Context(), d); {
+			case errors.Is(err, models.ErrConflict), errors.Is(err, models.ErrNotFound):
+				refused = append(refused, s.masked(c.Request().Context(), d.Operation, err))
+			case err != nil:
+				return err
+			case op.State == models.AwaitingApproval:
+				stillHeld++
+				fallthrough
+			default:
+				decided++
+			}
+		}
+		sentence := fmt.Sprintf("%s %s.", verb, calls(decided))
+		if stillHeld > 0 {
+			sentence += fmt.Sprintf(" Still waiting for another person: %s.", calls(stillHeld))
+		}
+		if len(refused) > 0 {
+			return models.Refuse(models.ErrConflict, "%s Left out: %s. %v", sentence, calls(len(refused)), refused[0])
+		}
+		return s.done(c, sentence)
+	}
+}
+
+// chosen reads a batch. Each of its calls is an id and what the person had seen of it.
+func chosen(c echo.Context) ([]approvals.Decision, error) {
+	var decisions []approvals.Decision
+	for _, text := range c.Request().PostForm["call"] {
+		idText, seenText, _ := strings.Cut(text, ":")
+		id, idErr := models.ParseOperationID(idText)
+		seen, seenErr := strconv.ParseInt(seenText, 10, 64)
+		if idErr != nil || seenErr != nil {
+			return nil, errUnreadableForm
+		}
+		decisions = append(decisions, approvals.Decision{
+			Operation: id, By: actor(c), Reason: strings.TrimSpace(c.FormValue("reason")), Seen: new(models.Instant(seen)), InBatch: true,
+		})
+	}
+	if len(decisions) == 0 {
+		return nil, errNothingChosen
+	}
+	return decisions, nil
+}
+
+func calls(n int) string {
+	if n == 1 {
+		return "1 call"
+	}
+	return strconv.Itoa(n) + " calls"
+}

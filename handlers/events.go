@@ -1,0 +1,55 @@
+package handlers
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"countersign/models"
+)
+
+// events streams pulses to a browser. It checks the session before each one, and
+// says so in the stream if that has ended: a browser cannot read the status of a refusal.
+func (s *console) events(c echo.Context) error {
+	ctx, response := c.Request().Context(), c.Response()
+	response.Header().Set("Content-Type", "text/event-stream")
+	response.Header().Set("X-Accel-Buffering", "no") // or nginx holds the events back
+	send := func(event string, data []byte) error {
+		if _, err := fmt.Fprintf(response, "retry: 2000\nevent: %s\ndata: %s\n\n", event, data); err != nil {
+			return err
+		}
+		return http.NewResponseController(response.Writer).Flush()
+	}
+	var last []byte
+	for {
+		person, err := s.Accounts.SessionUser(ctx, cookie(c, sessionCookie))
+		if errors.Is(err, models.ErrForbidden) {
+			return send("signed-out", []byte("true"))
+		} else if err != nil {
+			return err
+		}
+		p, err := s.pulseFor(ctx, person)
+		if err != nil {
+			return err
+		}
+		data, err := json.Marshal(p)
+		if err == nil && !bytes.Equal(data, last) {
+			last, err = data, send("pulse", data)
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-s.Stopping:
+			return nil
+		case <-time.After(pulseEvery):
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"countersign/internal/export"
+	"countersign/internal/history"
+	"countersign/internal/present"
+	"countersign/web"
+)
+
+// apiFilter is the filter that a request's query spells out.
+func (s *console) apiFilter(c echo.Context) (history.Filter, error) {
+	return logFilter(c.QueryParams(), s.Store.Now())
+}
+
+// pageFilter also folds reads away, unless the query asks for them or looks for something in particular.
+func (s *console) pageFilter(c echo.Context) (history.Filter, error) {
+	f, err := s.apiFilter(c)
+	f.HideReads = c.QueryParam("reads") == "" && f.Class == "" && f.Text == "" && f.Key == "" && f.Tool == ""
+	return f, err
+}
+
+func (s *console) showLog(c echo.Context) error {
+	ctx := c.Request().Context()
+	filter, err := s.pageFilter(c)
+	if err != nil {
+		return err
+	}
+	found, err := s.History.List(ctx, filter, c.QueryParam("cursor"), 0)
+	if err != nil {
+		return err
+	}
+	page := web.Log{Calls: s.calls(found.Operations), Filter: filter, Next: found.Next, SearchedTo: found.SearchedTo, Behind: found.Behind}
+	var errs [2]error
+	page.Attempts, errs[0] = s.History.Attempts(ctx, found.Operations)
+	if !scripted(c) || len(found.Operations) == 0 { // the live tail has no use for the menus
+		page.Choices, errs[1] = s.History.Choices(ctx, filter.Server)
+	}
+	if err := errors.Join(errs[:]...); err != nil {
+		return err
+	}
+	return s.show(c, page)
+}
+
+// exportLog streams all that passes a filter.
+func (s *console) exportLog(filterOf func(echo.Context) (history.Filter, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		filter, filterErr := filterOf(c)
+		format, formatErr := export.ParseFormat(cmp.Or(c.QueryParam("format"), string(export.JSONL)))
+		if err := cmp.Or(filterErr, formatErr); err != nil {
+			return err
+		}
+		header := c.Response().Header()
+		header.Set("Content-Type", format.ContentType())
+		header.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="countersign-%s.%s"`, s.Store.Now().Time().Format("2006-01-02-150405"), format))
+		err := s.History.Export(c.Request().Context(), c.Response(), filter, format)
+		if err != nil && c.Response().Committed {
+			s.fail(err, c)
+			panic(http.ErrAbortHandler) // so that a cut file is not taken for a whole one
+		}
+		if err != nil {
+			header.Del("Content-Type")
+			header.Del("Content-Disposition")
+		}
+		return err
+	}
+}
+
+func (s *console) showDecisions(c echo.Context) error {
+	records, next, err := s.records(c, history.Decisions)
+	if err != nil {
+		return err
+	}
+	return s.show(c, web.Decisions{Records: records, Next: next})
+}
+
+func (s *console) showPolicyChanges(c echo.Context) error {
+	records, next, err := s.records(c, history.PolicyChanges)
+	if err != nil {
+		return err
+	}
+	return s.show(c, web.PolicyChanges{Records: records, Next: next, Review: s.toReview().Len()})
+}
+
+func (s *console) records(c echo.Context, topic history.Topic) (records []web.Record, next string, err error) {
+	found, err := s.History.Records(c.Request().Context(), topic, c.QueryParam("cursor"), 0)
+	for _, item := range found.Items {
+		record := web.Record{Event: item.Event, Told: present.EventOf(&item.Event), Waited: item.Waited}
+		if item.Operation != nil {
+			record.Call = new(s.call(item.Operation))
+			record.Told = record.Call.Shown.Event(&item.Event)
+		}
+		records = append(records, record)
+	}
+	return records, found.Next, err
+}

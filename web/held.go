@@ -1,0 +1,83 @@
+package web
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"countersign/internal/present"
+	"countersign/models"
+)
+
+// Held is the card of a call that waits for approval.
+type Held struct {
+	Call
+	// TooLong says that Call has only the start of the arguments, so this card cannot approve it.
+	TooLong bool
+	Seen    models.Instant // goes back with an approval, as proof of what was shown
+
+	Needed    int
+	Approvers []string
+	Changed   bool // the tool changed while it was held
+
+	Twin        *Call // the call that it may repeat
+	Differences []present.Difference
+	Blocked     bool // by the twin, whose outcome is unknown
+
+	Attempts   int
+	Waiting    bool
+	LeftAt     models.Instant
+	CallsSince int
+
+	// Whether an admin's setting would spare such calls the queue, with nothing to overrule it.
+	CanAllow, CanRepeat bool
+}
+
+func (h Held) suspect() bool { return h.Op.Suspect || h.Twin != nil }
+
+func (h Held) seen() string { return strconv.FormatInt(int64(h.Seen), 10) }
+
+func (h Held) approvedByMe(ctx context.Context) bool {
+	return slices.Contains(h.Approvers, me(ctx)) && len(h.Approvers) < h.Needed
+}
+
+func (h Held) approvable(ctx context.Context) bool {
+	return mayDecide(ctx) && !h.TooLong && !h.Blocked && !h.approvedByMe(ctx)
+}
+
+// batchable leaves out whatever deserves a look of its own.
+func (h Held) batchable(ctx context.Context) bool { return h.approvable(ctx) && !h.suspect() }
+
+func (h Held) quorum() string {
+	words := number(len(h.Approvers)) + " of " + count(h.Needed, "approval")
+	if len(h.Approvers) > 0 {
+		words += ": " + strings.Join(h.Approvers, ", ")
+	}
+	return words
+}
+
+func (h Held) sinceLeaving() string {
+	switch h.CallsSince {
+	case 0:
+		return ""
+	case 100:
+		return "· 100+ calls since"
+	}
+	return "· " + count(h.CallsSince, "call") + " since"
+}
+
+// refusals are ready-made reasons. They are written for the model that will read them.
+var refusals = []struct{ name, reason string }{
+	{"Not wanted", "This action is not wanted. Do not try it again, or another way."},
+	{"Wrong details", "Some of the details are wrong. Check them with the user before you call again."},
+	{"Already done", "This has been done already. Do not repeat it."},
+	{"Too broad", "This would change too much. Ask for the smallest change that does the job."},
+	{"Not now", "Not now. Carry on without it, and tell the user that it is still to do."},
+}
+
+// withoutPreamble drops the words of a reason that the card's own label says.
+func withoutPreamble(reason string) string {
+	reason = strings.TrimPrefix(reason, "It may be a duplicate of an earlier call.")
+	return capital(strings.TrimPrefix(reason, "It may be a duplicate: "))
+}
