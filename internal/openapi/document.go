@@ -3,6 +3,7 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -135,6 +136,8 @@ func read(path string) (*openapi3.T, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, errors.New("it is empty")
 	case !strings.HasPrefix(spec.OpenAPI, "3."):
 		return nil, errors.New("it is not OpenAPI 3.0 or 3.1; convert a Swagger 2.0 document first")
 	}

@@ -147,7 +147,7 @@ func TestADocumentAsWindowsSavesIt(t *testing.T) {
 
 func TestWhatIsNoDocumentIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                  "not OpenAPI 3",
+		"":                                  "it is empty",
 		"swagger: '2.0'\npaths: {}\n":       "Swagger 2.0",
 		head + "paths:\n\t/a: {}\n":         "line 4",
 		head + "paths: {/a: {$ref: '#/x'}}": "#/x",
