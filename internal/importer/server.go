@@ -74,7 +74,7 @@ func (s *source) translate(listed listing, name string) (*server, error) {
 }
 
 func (t *translation) readCommand() {
-	t.Command, t.Args = t.text("command", t.take("command")), t.texts("args", t.take("args"))
+	t.Command, t.Args = strings.TrimSpace(t.text("command", t.take("command"))), t.texts("args", t.take("args"))
 	t.Env, t.Cwd = t.table("env"), t.text("cwd", t.take("cwd"))
 
 	// Some clients take a whole command line. A path may hold spaces too, so only a bare name is split.
