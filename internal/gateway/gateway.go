@@ -132,8 +132,11 @@ func (g *gateway) take(out *reply, from peer, value rawjson.Value) {
 		return
 	}
 	req := &request{peer: from, gateway: g, out: out, id: message.ID, method: message.Method, params: message.Params.Object()}
-	req.meta = req.params.Get("_meta").Object()
+	meta := req.params.Get("_meta")
+	req.meta = meta.Object()
 	switch {
+	case req.meta == nil && meta != nil && !meta.IsNull(): // it may have been meant to hold a key
+		out.refuse(http.StatusBadRequest, req.id, mcpwire.Errorf(mcpwire.InvalidParams, `"_meta" must be an object. Nothing was sent.`))
 	case message.IsResponse():
 		g.exchanges.answer(from.client, message)
 	case !message.IsRequest():
@@ -167,6 +170,7 @@ func (g *gateway) dispatch(ctx context.Context, req *request) {
 	var refusal mcpwire.Error
 	switch method := req.method; {
 	case method == "tools/call":
+		defer req.out.keepOpen(req.http).Stop()
 		g.callTool(ctx, req)
 		return
 	case method == "tools/list":

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,6 +43,19 @@ func (r *reply) send(message mcpwire.Message) bool { return r.write(message.Even
 
 // keepAlive opens the stream, or keeps proxies from closing it.
 func (r *reply) keepAlive() bool { return r.write([]byte(":\n\n")) }
+
+// longSilence is less than the minute after which common proxies give up on a response.
+const longSilence = 30 * time.Second
+
+// keepOpen breaks the silence of a slow call, for an agent that takes event
+// streams, until the timer is stopped or the reply closed.
+func (r *reply) keepOpen(request *http.Request) *time.Timer {
+	return time.AfterFunc(longSilence, func() {
+		if strings.Contains(request.Header.Get("Accept"), mcpwire.EventStream) && r.keepAlive() {
+			r.keepOpen(request)
+		}
+	})
+}
 
 func (r *reply) write(event []byte) bool {
 	r.mu.Lock()

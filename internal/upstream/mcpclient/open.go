@@ -71,7 +71,7 @@ func (s *Server) connect(ctx context.Context, who owner) (*session, error) {
 		return ses, ses.start(ctx, ses.initialize)
 	}
 	switch {
-	case s.config.SSE:
+	case s.config.SSE, who != primary && s.foundSSE.Load():
 		ses := s.newSession(who, newEventLink)
 		return ses, ses.start(ctx, ses.initialize)
 
@@ -93,10 +93,12 @@ func (s *Server) connect(ctx context.Context, who owner) (*session, error) {
 	if err != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, asFault(err).status) {
 		older, olderErr := again(ses, err, newEventLink)
 		if olderErr == nil {
+			s.foundSSE.Store(true)
 			return older, nil
 		}
 		return older, err
 	}
+	s.foundSSE.Store(false)
 	return ses, err
 }
 

@@ -176,13 +176,15 @@ func ask(ctx context.Context, request mcpwire.Message, c *call, caller upstream.
 		return nil, mcpwire.Errorf(mcpwire.MethodNotFound, "Countersign does not pass on %s.", request.Method)
 	case c != nil && capabilitiesIn(c.envelope).Get(capability) == nil:
 		return nil, mcpwire.Errorf(mcpwire.MethodNotFound, "The client does not support %s.", capability)
-	case c != nil && c.questions != nil:
+	// Servers ask for roots by the way, and do without. A call must not wait for them on an agent that is away.
+	case c != nil && c.questions != nil && (capability != "roots" || c.audience() != nil):
 		return c.askInRound(ctx, request)
 	case c != nil:
 		caller = c.audience()
 	}
 	if caller == nil {
-		return nil, mcpwire.Errorf(mcpwire.InvalidRequest, "Countersign has no client to ask: none is waiting, or several are using this server at once.")
+		return nil, mcpwire.Errorf(mcpwire.InvalidRequest, "Countersign has no client to ask: none is waiting, "+
+			"or several are using this server at once. With per_client: true, each has a process of its own.")
 	}
 	return caller.Ask(ctx, request.Method, request.Params)
 }

@@ -16,7 +16,8 @@ import (
 // A modern client cannot be sent requests, and a legacy server knows no other
 // way to ask. So the server's call stays open here, parked, while its request
 // goes to the client as an input_required round. The client's continuation
-// answers the request: the call itself is never sent a second time.
+// answers the request: the call itself is never sent a second time. The same
+// serves a legacy client whose call was approved while it was away.
 
 const (
 	parkedPrefix = "countersign-parked-"
@@ -44,6 +45,11 @@ type parked struct {
 
 // errUnparked leaves the call in doubt, since its first round did reach the server.
 var errUnparked = &fault{reason: "The server's question is no longer open: it was answered too late, or to another Countersign process than the one that asked."}
+
+// needsRounds reports whether the client can answer questions, but cannot be sent one now.
+func (c *call) needsRounds() bool {
+	return c.envelope.Get(mcpwire.MetaRevision) != nil || c.caller == nil && c.envelope.Get(mcpwire.MetaCapabilities) != nil
+}
 
 func isParked(continuation rawjson.Object) bool {
 	return strings.HasPrefix(continuation.Get("requestState").Text(), parkedPrefix)

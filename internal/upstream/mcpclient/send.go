@@ -70,7 +70,7 @@ func (s *Server) attempt(ctx context.Context, method string, params rawjson.Obje
 	if ses.modern() && s.config.URL != "" {
 		c.header = s.withMirrors(c.header, request)
 	}
-	if !ses.modern() && c.envelope.Get(mcpwire.MetaRevision) != nil {
+	if !ses.modern() && c.needsRounds() {
 		return s.inRounds(ctx, ses, c)
 	}
 	return ses.carry(ctx, c)

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"countersign/internal/config"
@@ -67,6 +68,7 @@ type Server struct {
 	// Streams that stay open have connections of their own: an HTTP/2 connection
 	// that carried one would never count as idle, however stale it had become.
 	calls, streams *sendonce.Transport
+	foundSSE       atomic.Bool // the primary session had to fall back on HTTP+SSE
 
 	life    context.Context //nolint:containedctx // sessions outlive the calls that open them
 	stop    context.CancelFunc

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"sync/atomic"
 	"time"
 
@@ -77,22 +78,33 @@ func (l *streamable) send(ctx context.Context, message mcpwire.Message, c *call)
 // refused makes sense of a status that is not a success.
 func (l *streamable) refused(response *http.Response, id rawjson.Value, c *call) error {
 	f := statusFault(response.StatusCode)
+	if c != nil && c.client == "" && !c.write && f.status == http.StatusInternalServerError && l.stateful() {
+		// Some servers fail over a session that they have lost. The session's own requests are safe to repeat.
+		f.gone, f.stale = true, true
+	}
 	if c == nil || response.StatusCode != http.StatusBadRequest && response.StatusCode != http.StatusNotFound {
 		return f
 	}
-	// Modern servers, and some legacy ones, give a request's own error such a status.
-	if body, err := readAll(response, 1<<20); err == nil && rawjson.Valid(body) && (response.StatusCode == http.StatusBadRequest || !l.stateful()) {
-		if answer, err := mcpwire.Parse(body); err == nil && answer.Error != nil && string(answer.ID) == string(id) {
-			if code := answer.Error.Code(); !l.stateful() || code != -32000 && code != mcpwire.InvalidRequest {
-				c.settle(answer, nil)
-				return nil
-			}
-		}
+	body, _ := readAll(response, 1<<20) // without it, the status has to do
+	// The specification has 404 for a session that has expired. Many servers say
+	// 400, which is only believed with their words, since the call is then sent again.
+	f.stale = l.stateful() && (response.StatusCode == http.StatusNotFound || saysNoSession.Match(body))
+	if !rawjson.Valid(body) {
+		return f
 	}
-	// The specification has 404 for a session that has expired. Many servers say 400.
-	f.stale = l.stateful()
-	return f
+	// Modern servers, and some legacy ones, give a request's own error such a status.
+	answer, err := mcpwire.Parse(body)
+	if err != nil || answer.Error == nil || string(answer.ID) != string(id) {
+		return f
+	}
+	if code := answer.Error.Code(); f.stale && (response.StatusCode == http.StatusNotFound || code == -32000 || code == mcpwire.InvalidRequest) {
+		return f
+	}
+	c.settle(answer, nil)
+	return nil
 }
+
+var saysNoSession = regexp.MustCompile(`(?i)session|not initialized`)
 
 // resumptions is how often in a row a stream is picked up again without any news.
 const resumptions = 3

@@ -68,8 +68,10 @@ func (s *Server) keep(ses *session) {
 		switch {
 		case err == nil && announced:
 			s.announce(ses.owner.client, "notifications/tools/list_changed")
-		case err != nil && !errors.Is(err, errUnrecorded) && ses.owner == primary && !ses.busy():
-			// One that is busy may only be slow, and ending it would leave its calls in doubt.
+		case err == nil, errors.Is(err, errUnrecorded), ses.owner != primary, ses.life.Err() != nil:
+		case ses.busy(): // it may only be slow, and ending it would leave its calls in doubt
+			s.reportUp(ses, []string{"It answers nothing else while a call is running, so it may be stuck."})
+		default:
 			ses.end(err)
 		}
 		cancel()
