@@ -20,6 +20,12 @@ type LogEntry struct {
 	Words string  // its masked words, with a space before and after each
 }
 
+// LogBlock is a run of entries, as the full-text index holds it.
+type LogBlock struct {
+	ID, After OperationID // its entries' ids are above After, up to ID
+	Words     string      // all of theirs, once each
+}
+
 // LogTool is a tool that the log has calls of.
 type LogTool struct{ Server, Tool string }
 

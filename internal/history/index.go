@@ -28,7 +28,8 @@ func Follow(view models.View, batch *follow.Batch) (func(*models.Tx) error, erro
 		return nil, err
 	}
 	seen := map[string]struct{}{}
-	for _, id := range slices.Sorted(maps.Keys(moved)) { // in any other order, FTS4 flushes between them
+	change.changed = slices.Sorted(maps.Keys(moved))
+	for _, id := range change.changed {
 		op := moved[id]
 		change.entries = append(change.entries, []any{id, change.lane(op), op.Tool, reachedAt(op), indexWords(searchText(op, nil), seen)})
 		change.tools[models.LogTool{Server: op.Server, Tool: op.Tool}] = struct{}{}
@@ -39,7 +40,7 @@ func Follow(view models.View, batch *follow.Batch) (func(*models.Tx) error, erro
 
 // indexChange is what one batch does to the index.
 type indexChange struct {
-	stale          []models.OperationID
+	changed, stale []models.OperationID
 	entries, marks [][]any
 	lanes          map[models.LogLane]int64
 	tools          map[models.LogTool]struct{}
@@ -112,13 +113,7 @@ func (c *indexChange) store(tx *models.Tx) error {
 			return err
 		}
 	}
-	const small = 64
-	if tx.Postgres() || len(c.entries) == 0 || len(c.entries) > small {
-		return nil
-	}
-	// FTS4's automerge passes over small commits, which a quiet store has nothing but.
-	_, err := tx.Exec("INSERT INTO log_words (log_words) VALUES ('merge=8,8')")
-	return err
+	return reblock(tx, c.changed)
 }
 
 // Forget removes operations from the index, and the counts from before an instant.
@@ -142,5 +137,5 @@ func Forget(tx *models.Tx, ids []models.OperationID, before models.Instant) erro
 			return err
 		}
 	}
-	return nil
+	return reblock(tx, ids)
 }

@@ -1,4 +1,4 @@
 package history
 
 // ShortenSearches makes a log give up on a search after a few candidates.
-func ShortenSearches(l *Log) { l.rounds = []int{10, 40} }
+func ShortenSearches(l *Log) { l.rounds = []round{{1, 10}, {2, 40}} }

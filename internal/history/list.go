@@ -86,7 +86,7 @@ func (l *Log) find(ctx context.Context, filter Filter, cursor string, limit int,
 type query struct {
 	view   models.View
 	tools  *catalog.Snapshot
-	rounds []int
+	rounds []round
 	Filter
 	span
 }

@@ -54,7 +54,7 @@ func TestEveryMixOfFiltersAgreesWithAPlainScan(t *testing.T) {
 			Client: pick(random, "ann", "ann", "bob"), Server: pick(random, "shop", "files"), Tool: pick(random, "get", "put", "put"),
 			Class: pick(random, policy.Read, policy.Write, policy.Destructive), Key: pick(random, "", "k1", "k2"),
 			State:     pick(random, models.Succeeded, models.Succeeded, models.Failed, models.AwaitingApproval),
-			Arguments: fmt.Appendf(nil, `{"note":"%s %s"}`, pick(random, "red", "blue"), pick(random, "cat", "cat", "cat", "owl")),
+			Arguments: fmt.Appendf(nil, `{"note":"%s %s"}`, pick(random, "red", "blue"), pick(random, "cat", "cat", "cat", "owl", fmt.Sprintf("n%02d", random.IntN(20)))),
 		}
 	})
 	past.Drain()
@@ -64,11 +64,14 @@ func TestEveryMixOfFiltersAgreesWithAPlainScan(t *testing.T) {
 		}
 	}
 	slices.Reverse(operations)
-	for range 150 {
+	for i := range 200 {
+		if i == 100 {
+			history.ShortenSearches(log)
+		}
 		f := history.Filter{
 			Client: pick(random, "", "", "bob", "nobody"), Server: pick(random, "", "", "files"), Tool: pick(random, "", "", "get"),
 			State: pick(random, "", "", "", models.Failed, models.Denied, models.AwaitingApproval), Class: pick(random, "", "", "", policy.Read),
-			HideReads: pick(random, false, true), Key: pick(random, "", "", "", "k1"), Text: pick(random, "", "", "owl", "red owl"),
+			HideReads: pick(random, false, true), Key: pick(random, "", "", "", "k1"), Text: pick(random, "", "", "owl", "red owl", "n07", "blue n13"),
 			Since: pick(random, time.Time{}, operations[550].CreatedAt.Time()), Until: pick(random, time.Time{}, operations[90].CreatedAt.Time()),
 		}
 		want := slices.DeleteFunc(slices.Clone(operations), func(op *models.Operation) bool {
@@ -78,7 +81,7 @@ func TestEveryMixOfFiltersAgreesWithAPlainScan(t *testing.T) {
 				f.HideReads && f.Class == "" && op.Class == policy.Read || !strings.Contains(string(op.Arguments), f.Text) ||
 				op.CreatedAt.Time().Before(f.Since) || !f.Until.IsZero() && !op.CreatedAt.Time().Before(f.Until)
 		})
-		if got := all(t, log, f, pick(random, 7, 50)); !slices.Equal(got, idsOf(want...)) {
+		if got := all(t, log, f, pick(random, 2, 7, 50)); !slices.Equal(got, idsOf(want...)) {
 			t.Errorf("%+v: got %d operations, want %d", f, len(got), len(want))
 		}
 	}

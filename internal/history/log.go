@@ -24,7 +24,7 @@ type Log struct {
 	store   *models.Store
 	feed    *follow.Feed
 	catalog *catalog.Catalog
-	rounds  []int
+	rounds  []round
 }
 
 // New returns the log of a store. The feed's followers must include [Follow].
@@ -88,11 +88,14 @@ func (f Filter) admits(op *models.Operation) bool {
 		(f.Class != "" || !f.HideReads || op.Class != policy.Read)
 }
 
+// lastID is above every operation's.
+const lastID models.OperationID = math.MaxInt64
+
 // span is the ids from low up to, but not including, high.
 type span struct{ low, high models.OperationID }
 
 func (f Filter) span(cursor string) (span, error) {
-	s := span{0, math.MaxInt64}
+	s := span{0, lastID}
 	if !f.Since.IsZero() {
 		s.low = models.FirstOperationID(models.At(f.Since))
 	}

@@ -89,6 +89,7 @@ func BenchmarkScale(b *testing.B) {
 		{"text-common", history.Filter{Text: "parcel", HideReads: true}},
 		{"text-rare", history.Filter{Text: fill.RareWord}},
 		{"text-order", history.Filter{Text: "A-4321"}},
+		{"text-sparse", history.Filter{Text: "123"}},
 		{"text-none", history.Filter{Text: "zebra"}},
 		{"text-prefix", history.Filter{Text: "wareh"}},
 		{"text-rare-client", history.Filter{Text: "parcel", Client: fill.RareClient}},

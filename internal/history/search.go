@@ -6,12 +6,14 @@ import (
 	"countersign/models"
 )
 
-// Intersecting two long lists takes time in proportion to the log, so a search
-// does not. In each round it takes the newest candidates of every word and of
-// the filters, checks those of the sparsest, and carries on below them. That
-// finishes at once if anything asked for is rare, or if matches are common.
-// Otherwise it stops after these rounds, and says where.
-var searchRounds = []int{1024, 4096}
+// In each round, a search takes the newest blocks that have all of its words or
+// the newest entries that pass its filters, whichever reach further back, checks
+// those entries, and carries on below them. That finishes at once if anything
+// asked for is rare, or if matches are common. Otherwise it stops after these
+// rounds, and says where.
+var searchRounds = []round{{blocks: 32, entries: 1024}, {blocks: 96, entries: 3072}}
+
+type round struct{ blocks, entries int }
 
 // term is a word to look for, whole or as the start of longer ones.
 type term struct {
@@ -32,11 +34,15 @@ func (q query) search(limit int) (matches, error) {
 	if err != nil {
 		return matches{}, err
 	}
-	terms, err := q.terms()
+	start, err := tailStart(q.view)
+	if err != nil {
+		return matches{}, err
+	}
+	terms, err := q.terms(start)
 	if err != nil || len(terms) == 0 {
 		return upTo(limit, named), err
 	}
-	ids, stop, err := q.worded(terms, limit+1)
+	ids, stop, err := q.worded(terms, start, limit+1)
 	if err != nil {
 		return matches{}, err
 	}
@@ -69,108 +75,87 @@ func (q query) named(n int) ([]models.OperationID, error) {
 	return q.among(candidates, n).ids(q.view)
 }
 
-// terms takes a word that no operation has for the start of one.
-func (q query) terms() ([]term, error) {
+// terms takes a word that no operation has for the start of one. The tail begins after start.
+func (q query) terms(start models.OperationID) ([]term, error) {
 	const mostTerms, shortestPrefix = 16, 3
 	var terms []term
 	for word := range splitWords(q.Text) {
 		if len(terms) == mostTerms {
 			break
 		}
-		whole, err := q.anyWith(word).ids(q.view)
-		if err != nil {
-			return nil, err
+		t := term{word: word}
+		if len(word) >= shortestPrefix {
+			whole, err := q.anyWith(t, start).ids(q.view)
+			if err != nil {
+				return nil, err
+			}
+			t.prefix = len(whole) == 0
 		}
-		terms = append(terms, term{word, len(whole) == 0 && len(word) >= shortestPrefix})
+		terms = append(terms, t)
 	}
 	return terms, nil
 }
 
 // worded finds up to n entries that have every term. If it gives up before the
 // end of the span, stop is the last id that it looked at.
-func (q query) worded(terms []term, n int) (ids []models.OperationID, stop models.OperationID, err error) {
+func (q query) worded(terms []term, start models.OperationID, n int) (ids []models.OperationID, stop models.OperationID, err error) {
 	if q.Key != "" {
-		ids, err = q.having(terms, q.keyed(q.Key), n).ids(q.view)
+		ids, err = q.listed(terms, q.keyed(q.Key), n).ids(q.view)
 		return ids, 0, err
 	}
-	if ids, err = q.having(terms, q.laned(4*n), n).ids(q.view); err != nil || len(ids) == n {
+	if ids, err = q.listed(terms, q.laned(2*n), n).ids(q.view); err != nil || len(ids) == n {
 		return ids, 0, err
 	}
-	ids = nil
-	for _, size := range q.rounds {
-		candidates, err := q.sparsest(terms, size)
+	ids, err = newSQL("SELECT id FROM log_entries WHERE id > ? AND ? AND ? ORDER BY id DESC LIMIT ?",
+		start, q.contains("id"), q.having(terms).expr(), n).ids(q.view)
+	q.high = min(q.high, start+1)
+	for _, r := range q.rounds {
+		if err != nil || len(ids) == n {
+			break
+		}
+		var more []models.OperationID
+		more, q.high, err = q.sift(terms, r, n-len(ids))
+		if ids = append(ids, more...); q.high <= q.low {
+			return ids, 0, err
+		}
+	}
+	if len(ids) == n {
+		return ids, 0, err
+	}
+	return ids, q.high, err
+}
+
+// sift is one round. It has looked at every entry from reach up, or has found n.
+func (q query) sift(terms []term, r round, n int) (ids []models.OperationID, reach models.OperationID, err error) {
+	r.blocks = max(r.blocks, n) // so that a single word always fills its page
+	var blocks []models.LogBlock
+	find := q.blocksWith(terms, r.blocks)
+	if err := q.view.DB().Raw(find.text, find.values...).Scan(&blocks).Error; err != nil || len(blocks) == 0 {
+		return nil, 0, err
+	}
+	if len(blocks) == r.blocks {
+		reach = blocks[r.blocks-1].After + 1
+	}
+	const few = 8
+	if len(blocks) > few && (q.Tool != "" || len(q.conditions().values) > 0) {
+		entries, err := q.laned(r.entries).ids(q.view)
 		if err != nil {
 			return nil, 0, err
 		}
-		more, err := q.having(terms, newSQL("SELECT * FROM ? AS listed", q.view.IDs(candidates)), n-len(ids)).ids(q.view)
-		if ids = append(ids, more...); err != nil || len(ids) == n || len(candidates) < size {
-			return ids, 0, err
+		var entriesReach models.OperationID
+		if len(entries) == r.entries {
+			entriesReach = entries[r.entries-1]
 		}
-		q.high = candidates[size-1]
-	}
-	return ids, q.high, nil
-}
-
-// sparsest returns the newest candidates of whichever source reaches furthest back with them.
-func (q query) sparsest(terms []term, size int) ([]models.OperationID, error) {
-	// Longer words tend to be rarer, and a rare one ends the look.
-	terms = slices.SortedStableFunc(slices.Values(terms), func(a, b term) int { return len(b.word) - len(a.word) })
-	var sources []sql
-	for _, t := range terms {
-		sources = append(sources, q.with(t, size))
-	}
-	var best []models.OperationID
-	for _, source := range append(sources, q.laned(size)) {
-		ids, err := source.ids(q.view)
-		if err != nil || len(ids) < size {
-			return ids, err
-		}
-		if best == nil || ids[size-1] < best[size-1] {
-			best = ids
+		if entriesReach <= reach {
+			ids, err = q.listed(terms, newSQL("SELECT * FROM ? AS listed", q.view.IDs(entries)), n).ids(q.view)
+			return ids, entriesReach, err
 		}
 	}
-	return best, nil
-}
-
-// having selects the n newest of some candidates that have every term and pass the filters.
-func (q query) having(terms []term, candidates sql, n int) sql {
-	where := newSQL("lane IN (?)", q.lanes().expr())
-	where.andIf(q.Tool != "", "tool = ?", q.Tool)
-	for _, t := range terms { // a word has no character that LIKE treats specially
-		where.andIf(true, "words LIKE ?", "%"+t.needle()+"%")
+	for some := range slices.Chunk(blocks, 4*few) {
+		more, err := q.within(terms, some, n-len(ids)).ids(q.view)
+		if ids = append(ids, more...); err != nil || len(ids) == n {
+			return ids, reach, err
+		}
 	}
-	return newSQL(`WITH c (id) AS (?) SELECT id FROM c WHERE ? AND (SELECT ? FROM log_entries WHERE id = c.id) ORDER BY id DESC LIMIT ?`,
-		candidates.expr(), q.contains("id"), where.expr(), n)
-}
-
-// with selects the n newest entries that have a term.
-func (q query) with(t term, n int) sql {
-	if q.view.Postgres() {
-		return newSQL("SELECT id FROM (? OFFSET 0) AS found WHERE ? ORDER BY id DESC LIMIT ?", tsquery(t).expr(), q.contains("id"), n)
-	}
-	return newSQL("? AND ? ORDER BY docid DESC LIMIT ?", match(t).expr(), q.contains("docid"), n)
-}
-
-// anyWith selects one entry that has a word, if there is one.
-func (q query) anyWith(word string) sql {
-	if q.view.Postgres() {
-		return newSQL("SELECT 1 FROM (?) AS found HAVING count(*) > 0", tsquery(term{word: word}).expr())
-	}
-	return newSQL("? ORDER BY docid DESC LIMIT 1", match(term{word: word}).expr())
-}
-
-// A word is lower-case letters and digits, so in neither database can it be syntax.
-
-func match(t term) sql {
-	if t.prefix {
-		t.word += "*"
-	}
-	return newSQL("SELECT docid FROM log_words WHERE log_words MATCH ?", t.word)
-}
-
-func tsquery(t term) sql {
-	if t.prefix {
-		t.word += ":*"
-	}
-	return newSQL("SELECT id FROM log_entries WHERE log_words(words) @@ CAST(? AS TSQUERY)", t.word)
+	return ids, reach, nil
 }

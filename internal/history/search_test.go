@@ -55,10 +55,23 @@ func TestASearchOfCommonWordsThatRarelyMeetGoesOnByItsCursor(t *testing.T) {
 		return models.Operation{Arguments: fmt.Appendf(nil, `{"a":%q}`, []string{"even", "odd"}[i%2])}
 	})
 	filter := history.Filter{Text: "odd even"}
-	if page, err := log.List(t.Context(), filter, "", 0); err != nil || len(page.Operations) > 0 || page.SearchedTo.IsZero() {
+	if page, err := log.List(t.Context(), filter, "", 1); err != nil || len(page.Operations) > 0 || page.SearchedTo.IsZero() {
 		t.Errorf("got %+v, %v", page, err)
 	}
-	if got := all(t, log, filter, 0); !slices.Equal(got, idsOf(both)) {
+	if got := all(t, log, filter, 1); !slices.Equal(got, idsOf(both)) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAResultThatComesLongAfterItsCallIsFound(t *testing.T) {
+	t.Parallel()
+	past, log := open(t)
+	held := past.Call(models.Operation{State: models.AwaitingApproval})
+	past.Calls(300, func(int) models.Operation { return models.Operation{} })
+	past.Drain()
+	past.Exec("UPDATE operations SET result = ? WHERE id = ?", []byte(`{"content":[{"type":"text","text":"Made re_77xyz"}]}`), held.ID)
+	past.Move(models.System, held, models.Succeeded)
+	if got := all(t, log, history.Filter{Text: "77xyz"}, 0); !slices.Equal(got, idsOf(held)) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -79,7 +79,7 @@ func TestOldOperationsGoWithAllThatHangsOnThem(t *testing.T) {
 		t.Errorf("%d events were cleared", report.Cleared)
 	}
 	for _, from := range []string{
-		"attempts", "operation_keys", "approvals", "events WHERE kind <> 'cleared'", "log_entries", "log_marks", "log_tallies", "log_tools",
+		"attempts", "operation_keys", "approvals", "events WHERE kind <> 'cleared'", "log_entries", "log_blocks", "log_marks", "log_tallies", "log_tools",
 		"duplicate_groups", "duplicate_members", "duplicate_trails", "seals WHERE links IS NOT NULL AND id <= 604",
 	} {
 		if n := f.rows(from); n != 0 {

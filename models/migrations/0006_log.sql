@@ -8,6 +8,8 @@ CREATE TABLE log_entries (id {id}, lane BIGINT NOT NULL, tool TEXT NOT NULL, at 
 CREATE INDEX log_entries_lane ON log_entries (lane {then id});
 CREATE INDEX log_entries_tool ON log_entries (tool, lane {then id});
 
+CREATE TABLE log_blocks (id {id}, after BIGINT NOT NULL, words TEXT NOT NULL);
+
 CREATE TABLE log_marks (
     topic        TEXT NOT NULL,
     at           BIGINT NOT NULL,

@@ -1,13 +1,13 @@
 -- Words are split and folded before they are stored, so the simplest tokenizer will do.
-CREATE VIRTUAL TABLE log_words USING fts4 (content="log_entries", words, order=DESC, matchinfo=fts3);
+CREATE VIRTUAL TABLE log_words USING fts4 (content="log_blocks", words, order=DESC, matchinfo=fts3);
 
 -- Merge a little with each commit, rather than hold the writer for one large merge.
 INSERT INTO log_words (log_words) VALUES ('automerge=8');
 
-CREATE TRIGGER log_words_added AFTER INSERT ON log_entries BEGIN
+CREATE TRIGGER log_words_added AFTER INSERT ON log_blocks BEGIN
     INSERT INTO log_words (docid, words) VALUES (new.id, new.words);
 END;
 
-CREATE TRIGGER log_words_removed BEFORE DELETE ON log_entries BEGIN
+CREATE TRIGGER log_words_removed BEFORE DELETE ON log_blocks BEGIN
     DELETE FROM log_words WHERE docid = old.id;
 END;

@@ -60,7 +60,7 @@ func analyze(ctx context.Context, store *models.Store) error {
 		return nil
 	}
 	return execute(ctx, store, `ANALYZE operations, operation_keys, attempts, events,
-		log_entries, log_lanes, log_marks, log_tallies, duplicate_groups, duplicate_members`)
+		log_entries, log_blocks, log_lanes, log_marks, log_tallies, duplicate_groups, duplicate_members`)
 }
 
 func execute(ctx context.Context, store *models.Store, statement string) error {
