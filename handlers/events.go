@@ -25,6 +25,7 @@ func (s *console) events(c echo.Context) error {
 		}
 		return http.NewResponseController(response.Writer).Flush()
 	}
+	s.pulses.outdate()
 	var last []byte
 	for {
 		person, err := s.Accounts.SessionUser(ctx, cookie(c, sessionCookie))

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"time"
 
@@ -40,12 +41,25 @@ func (s *console) showOverview(c echo.Context) error {
 	if !known {
 		return badRequest("A period is hour, day, week or month.")
 	}
-	var errs [3]error
+	var errs [4]error
 	page.Activity, errs[0] = s.History.Activity(ctx, chart.step, chart.bars)
 	page.Counts, errs[1] = s.counts(ctx)
 	page.Mine, errs[2] = s.Desk.Count(ctx, reconcile.Filter{Owner: user(c).Name})
+	page.Oldest, errs[3] = s.waitingLongest(ctx)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
 	return s.show(c, page)
+}
+
+// waitingLongest returns the oldest few held calls, and the oldest few on the desk.
+func (s *console) waitingLongest(ctx context.Context) ([]web.Call, error) {
+	const few = 3
+	held, heldErr := s.Queue.Held(ctx, 0, few)
+	cases, casesErr := s.cases(ctx, reconcile.Filter{}, 0, few)
+	calls := s.calls(held)
+	for _, c := range cases {
+		calls = append(calls, c.Call)
+	}
+	return calls, errors.Join(heldErr, casesErr)
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"countersign/internal/reconcile"
@@ -41,11 +42,16 @@ type news struct {
 
 // pulses takes one pulse for all open streams, so that they cost the store no more than one.
 type pulses struct {
+	outdated atomic.Bool
+
 	mu        sync.Mutex
 	last      pulse
 	lastEvent int64
 	goodUntil time.Time
 }
+
+// outdate is for when a person has just seen or made a change, which an older pulse would contradict.
+func (p *pulses) outdate() { p.outdated.Store(true) }
 
 func (s *console) counts(ctx context.Context) (web.Counts, error) {
 	held, heldErr := s.Queue.Count(ctx)
@@ -58,7 +64,7 @@ func (s *console) counts(ctx context.Context) (web.Counts, error) {
 func (s *console) pulseFor(ctx context.Context, person models.User) (pulse, error) {
 	s.pulses.mu.Lock()
 	defer s.pulses.mu.Unlock()
-	if began := time.Now(); began.After(s.pulses.goodUntil) {
+	if began := time.Now(); s.pulses.outdated.Swap(false) || began.After(s.pulses.goodUntil) {
 		if err := s.takePulse(ctx); err != nil {
 			return pulse{}, err
 		}

@@ -22,7 +22,9 @@ func (s *console) showTools(c echo.Context) error {
 	}
 	page := web.Tools{Catalog: s.Catalog.Current(), Clients: clients, Review: s.toReview().Len()}
 	for _, name := range s.serverNames() {
-		page.Servers = append(page.Servers, web.ServerTools{Name: name, Tools: slices.Concat(page.Catalog.Tools(name), page.Catalog.Routes(name))})
+		page.Servers = append(page.Servers, web.ServerTools{
+			Name: name, Tools: slices.Concat(page.Catalog.Tools(name), page.Catalog.Routes(name)), Warnings: s.Servers[name].Health().Warnings,
+		})
 	}
 	return s.show(c, page)
 }

@@ -19,7 +19,7 @@ type Approvals struct {
 
 func (Approvals) title() string { return "Approvals" }
 
-func approvalsHeading() templ.Component {
+func approvalsHeading(purpose string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -36,7 +36,7 @@ func approvalsHeading() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = heading("Approvals", "Nothing here has run. An approval sends the call once, exactly as it is shown.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = heading("Approvals", purpose).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -77,7 +77,7 @@ func (v Approvals) body() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = approvalsHeading().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = approvalsHeading("Nothing here has run. An approval sends the call once, exactly as it is shown.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -85,7 +85,7 @@ func (v Desk) body() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = heading("Unresolved", "These calls were sent, and may have taken effect. Nothing is sent again until each is settled.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = heading("Unresolved", "These calls were sent, and may have taken effect. Each waits for evidence, or for a person.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,16 @@ func (h Held) approvable(ctx context.Context) bool {
 // batchable leaves out whatever deserves a look of its own.
 func (h Held) batchable(ctx context.Context) bool { return h.approvable(ctx) && !h.suspect() }
 
+// repeatable reports whether to offer "let this tool repeat": only for a repeat of a success.
+func (h Held) repeatable(ctx context.Context) bool {
+	return h.CanRepeat && mayManage(ctx) && h.approvable(ctx) && h.Twin != nil && h.Twin.Op.State == models.Succeeded
+}
+
+// kind is shared by the calls of one client to one tool.
+func (h Held) kind() string {
+	return url.QueryEscape(h.Op.Client + " " + h.Op.Server + "/" + h.Op.Tool)
+}
+
 func (h Held) quorum() string {
 	words := number(len(h.Approvers)) + " of " + count(h.Needed, "approval")
 	if len(h.Approvers) > 0 {
@@ -62,9 +73,9 @@ func (h Held) sinceLeaving() string {
 	case 0:
 		return ""
 	case 100:
-		return "· 100+ calls since"
+		return " · 100+ calls since"
 	}
-	return "· " + count(h.CallsSince, "call") + " since"
+	return " · " + count(h.CallsSince, "call") + " since"
 }
 
 // refusals are ready-made reasons. They are written for the model that will read them.

@@ -66,7 +66,7 @@ func (v Decisions) body() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = approvalsHeading().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = approvalsHeading("Who approved, denied or settled what, and why. Newest first.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -290,7 +290,7 @@ func (v PolicyChanges) body() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = sentence(record.Told.Sentence.Say(".")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = sentence(record.Told.Sentence.Say(". ")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

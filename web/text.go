@@ -5,8 +5,11 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"countersign/internal/narrate"
+	"countersign/internal/present"
+	"countersign/internal/rawjson"
 )
 
 // These are written by hand because a template would put white space between
@@ -30,6 +33,8 @@ func sentence(parts narrate.Sentence) templ.Component {
 			html.WriteString("<b>" + text + "</b>")
 		case part.Kind == narrate.Plain:
 			html.WriteString(text)
+		case part.Word() && len(part.Text) <= 16: // such as A-1042, which must not break at its hyphen
+			html.WriteString(`<bdi class="word short">` + text + "</bdi>")
 		case part.Word():
 			html.WriteString(`<bdi class="word">` + text + "</bdi>")
 		default:
@@ -37,4 +42,20 @@ func sentence(parts narrate.Sentence) templ.Component {
 		}
 	}
 	return templ.Raw(html.String())
+}
+
+// ended gives a sentence a full stop, unless it ends in a quotation that has its own.
+func ended(s narrate.Sentence) narrate.Sentence {
+	if last := s[len(s)-1]; last.Kind == narrate.Quoted && strings.TrimRight(last.Text, ".!?") != last.Text {
+		return s
+	}
+	return s.Say(".")
+}
+
+// readable lays a text out if it is JSON, as many tools' results are.
+func readable(text string) string {
+	if v := jsontext.Value(text); v.IsValid() {
+		return present.Indented(rawjson.Value(v))
+	}
+	return text
 }

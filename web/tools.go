@@ -3,6 +3,7 @@ package web
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"countersign/internal/catalog"
 	"countersign/internal/policy"
@@ -18,8 +19,9 @@ type Tools struct {
 
 // ServerTools is one server's tools, in its order.
 type ServerTools struct {
-	Name  string
-	Tools []*catalog.Tool
+	Name     string
+	Tools    []*catalog.Tool
+	Warnings []string // such as what could not be made a tool
 }
 
 // gridClients is how many clients fit side by side.
@@ -31,8 +33,14 @@ func (v Tools) columns(chosen string) []string {
 	return v.Clients[start:min(start+gridClients, len(v.Clients))]
 }
 
-func (s ServerTools) of(class policy.Class) []*catalog.Tool {
-	return slices.DeleteFunc(slices.Clone(s.Tools), func(t *catalog.Tool) bool { return t.Class != class })
+func (s ServerTools) of(class policy.Class, search string) []*catalog.Tool {
+	return slices.DeleteFunc(slices.Clone(s.Tools), func(t *catalog.Tool) bool { return t.Class != class || !named(search)(t) })
+}
+
+func named(search string) func(*catalog.Tool) bool {
+	return func(t *catalog.Tool) bool {
+		return strings.Contains(strings.ToLower(t.Name), strings.ToLower(strings.TrimSpace(search)))
+	}
 }
 
 var (

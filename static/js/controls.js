@@ -4,9 +4,23 @@ document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;
   }
+  const like = event.target.closest("[data-choose]");
+  if (like) {
+    boxes().forEach((box) => (box.checked = box.dataset.kind === like.dataset.choose));
+    like.closest(".menu").open = false;
+    like.closest("[data-row]").focus({ preventScroll: true });
+    countChosen();
+  }
   const button = event.target.closest("[data-copy]");
   if (button) copy(button, document.getElementById(button.dataset.copy));
 });
+
+// A menu near the foot of the screen brings itself into view. Toggle events do not bubble.
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.matches(".menu[open]") && target.lastElementChild.scrollIntoView({ block: "nearest" }),
+  { capture: true },
+);
 
 async function copy(button, source) {
   const label = (button.dataset.label ??= button.textContent);
@@ -31,6 +45,7 @@ function countChosen() {
   batch.classList.toggle("chosen", chosen > 0);
   batch.querySelectorAll("[data-chosen]").forEach((count) => (count.textContent = chosen));
   Object.assign(document.getElementById("all"), {
+    disabled: boxes().length === 0,
     checked: chosen > 0 && chosen === boxes().length,
     indeterminate: chosen > 0 && chosen < boxes().length,
   });

@@ -29,6 +29,7 @@ document.addEventListener("submit", async (event) => {
     if (byKeyboard) moveOn(row);
   } else if (!row) {
     await refresh();
+    if (form.id === "batch") scrollTo(0, 0); // what is left starts there
   }
   say(sentence, leaves);
 });
