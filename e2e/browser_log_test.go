@@ -1,0 +1,72 @@
+package e2e_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"countersign/internal/rig"
+)
+
+func TestTheLogIsTailedSearchedPagedAndExported(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, "")
+	b := o.browse("bo", "/log")
+	b.sees("main", "No calls yet")
+	b.lookAway()
+
+	read := "#" + o.runs("shop", rig.Call{Tool: "find", Args: rig.Args{"order": "A-0"}}).Operation
+	first := "#" + o.runs("shop", payment("charge", "first")).Operation
+	o.runs("shop", payment("charge", "first"))
+	b.sees(first, "support-bot charged 49.00 for order first")
+	b.sees(first, "ran once")
+	b.lacks(read)
+	b.click("main", "Show reads")
+	b.sees(read, "A-0")
+
+	for i := range 55 {
+		o.runs("shop", payment("charge", fmt.Sprint("B-", i)))
+	}
+	b.visit("/log")
+	b.lacks(first)
+	b.click("#pager", "Older")
+	b.sees(first, "first")
+
+	b.press("/first" + kb.Enter)
+	b.sees(first+":only-child", "first")
+	csv := await[string](b, "the export arrives", `async () => (await fetch(document.querySelector("[download]").href)).text()`)
+	if lines := strings.Split(strings.TrimSpace(csv), "\n"); len(lines) != 2 || !strings.Contains(lines[1], first[1:]) {
+		t.Errorf("the export of the search is:\n%s", csv)
+	}
+
+	b.visit("/log?state=denied")
+	b.sees("main", "No call matches")
+}
+
+func TestARealDuplicateStaysOnTheReportUntilRemedied(t *testing.T) {
+	t.Parallel()
+	o := openOffice(t, "")
+	for _, key := range []string{"one", "two"} { // a program's new key runs
+		o.runs("shop", rig.Call{Tool: "charge", Args: rig.Args{"order": "A-1", "amount": 500}, Key: key})
+	}
+	for i := range 40 {
+		o.runs("workshop", rig.Call{Tool: "add_comment", Args: rig.Args{"issue": i}})
+	}
+
+	b := o.browse("bo", "/duplicates")
+	b.sees("[data-count=duplicates]", "1")
+	b.sees(".card:nth-child(2):last-child", "40 similar calls")
+	b.sees(".card:first-child", "2 identical calls")
+	b.click(".card:first-child", "Real duplicate")
+	b.sees("#toast", "real duplicate")
+
+	b.visit("/handoff")
+	b.click("#unremedied", "Note the remedy")
+	b.fill(".card", "note", "Refunded the second charge.")
+	b.click(".card", "Save remedy")
+	b.sees(".card .notes", "Refunded the second charge.")
+	b.visit("/handoff")
+	b.lacks("#unremedied")
+}
