@@ -2,6 +2,7 @@ package httpcall_test
 
 import (
 	"bytes"
+	"flag"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -14,6 +15,12 @@ import (
 	"countersign/internal/httpcall"
 	"countersign/internal/rawjson"
 )
+
+// TestMain makes the property tests repeatable. -rapid.seed tries another seed.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // rapid defines it
+	m.Run()
+}
 
 // joined draws text that is made of the given pieces.
 func joined(pieces ...string) *rapid.Generator[string] {

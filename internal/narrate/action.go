@@ -114,9 +114,7 @@ func parseName(name, server string) (toolName, bool) {
 // outranks reports whether a name's last word is its verb although an earlier
 // word could be: refund_create and list_delete, but not get_list or send_update.
 func outranks(last, earlier string) bool {
-	alsoNoun := func(word string) bool {
-		return !plainVerbs[word] || strings.Contains(" edit list read search update ", " "+word+" ")
-	}
+	alsoNoun := func(word string) bool { return !plainVerbs[word] || nounsToo[word] }
 	return alsoNoun(earlier) && !alsoNoun(last)
 }
 

@@ -29,6 +29,8 @@ var (
 		sign simulate split start stop store submit subscribe summarize suspend swap switch sync tag take terminate test toggle transfer
 		translate trigger truncate type unassign unblock undo uninstall unlink unlock unpublish unsubscribe upgrade upload validate verify
 		view void wait wipe withdraw`)
+	// nounsToo are the plain verbs that also name things.
+	nounsToo = set(`edit list read search update`)
 	// vagueVerbs are HTTP's, as in PostCustomers. The title says more.
 	vagueVerbs = set(`post put patch`)
 	irregular  = map[string]string{
@@ -51,6 +53,8 @@ var (
 
 func isVerb(word string) bool { return plainVerbs[word] || verbs[word] }
 
+func isVowel(c byte) bool { return strings.IndexByte("aeiou", c) >= 0 }
+
 func pastOf(verb string) string {
 	last := len(verb) - 1
 	switch {
@@ -60,7 +64,7 @@ func pastOf(verb string) string {
 		return verb + verb[last:] + "ed"
 	case verb[last] == 'e':
 		return verb + "d"
-	case verb[last] == 'y' && last > 0 && !strings.Contains("aeiou", verb[last-1:last]):
+	case verb[last] == 'y' && last > 0 && !isVowel(verb[last-1]):
 		return verb[:last] + "ied"
 	}
 	return verb + "ed"
@@ -90,7 +94,7 @@ func article(words string) string {
 			return "a "
 		}
 	}
-	if strings.Contains("aeiou", words[:1]) || strings.HasPrefix(words, "sms") || strings.HasPrefix(words, "http") {
+	if isVowel(words[0]) || strings.HasPrefix(words, "sms") || strings.HasPrefix(words, "http") {
 		return "an "
 	}
 	return "a "

@@ -27,7 +27,7 @@ func EventOf(e *models.Event) Event { return tell(e, new(redact.Masker)) }
 // wordings has {actor} and {subject} for the names in an event. A kind followed
 // by a state is more particular than the kind alone. Other packages' kinds are
 // spelled out, as they are stored, because those packages import this one.
-var wordings = map[string]string{
+var wordings = map[string]string{ //nolint:gosec // sentences about tokens, and no token
 	"held":                  "Held for approval",
 	"sent":                  "Sent to the server",
 	"asked_input":           "The server asked for more input",

@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -9,6 +10,12 @@ import (
 	"countersign/internal/rawjson"
 	"countersign/internal/redact"
 )
+
+// TestMain makes the property tests repeatable. -rapid.seed tries another seed.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // rapid defines it
+	m.Run()
+}
 
 // equal takes # in what is wanted for the mask.
 func equal(t *testing.T, got, want string) {
@@ -37,7 +44,7 @@ func TestWhichNamesAreSecret(t *testing.T) {
 }
 
 func TestOnlyTheSecretChanges(t *testing.T) {
-	for arguments, want := range map[string]string{
+	for arguments, want := range map[string]string{ //nolint:gosec // made up
 		`{ "z": 0.10, "token" : "X", "max_tokens": 9223372036854775807 }`: `{ "z": 0.10, "token" : "#", "max_tokens": 9223372036854775807 }`,
 		`{"t\u006fken":"X"}`: `{"t\u006fken":"#"}`,
 		`{"credentials":{"user":"a","keys":[1,"b"],"on":true}}`:   `{"credentials":{"user":"#","keys":["#","#"],"on":true}}`,
@@ -83,7 +90,7 @@ func TestSecretsInText(t *testing.T) {
 }
 
 func TestAMaskHidesNoCommand(t *testing.T) {
-	for command, want := range map[string]string{
+	for command, want := range map[string]string{ //nolint:gosec // made up
 		"TOKEN=x;make clean":                        "TOKEN=#;make clean",
 		"TOKEN= make clean":                         "TOKEN= make clean",
 		"TOKEN=$(make clean)":                       "TOKEN=$(make clean)",
