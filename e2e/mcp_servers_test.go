@@ -185,10 +185,11 @@ func TestPlaywrightRunsThirtyStepsWithNoHold(t *testing.T) {
 	t.Cleanup(page.Close)
 
 	site := newSite(t, nodeServer(t, "@playwright/mcp/cli.js", "--headless", "--isolated", "--no-sandbox", "--executable-path", needChromium(t),
-		"--output-dir", t.TempDir(), "--timeout-action", "15000", "--timeout-settle", "50")+"    watch: true\n    per_client: true\n")
+		"--output-dir", t.TempDir(), "--timeout-action", "15000", "--timeout-settle", "50")+"    watch: true\n")
 	token, admin := site.client("bot"), site.user("pat", "admin")
 	gateway := site.serve()
-	session := testkit.Connect(t, testkit.NewClient(nil), gateway.URL+"/mcp/npm", token, mcpwire.LatestLegacy)
+	rootless := testkit.NewClient(&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}}) // the server asks for roots all the same
+	session := testkit.Connect(t, rootless, gateway.URL+"/mcp/npm", token, mcpwire.LatestLegacy)
 
 	expectText(t, session, "browser_navigate", rig.Args{"url": page.URL}, "Counter")
 	expectText(t, session, "browser_type", rig.Args{"target": "#field", "text": "hello"}, "hello")

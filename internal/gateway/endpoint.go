@@ -25,14 +25,23 @@ func combined(servers upstream.Servers) *endpoint {
 	return &endpoint{members: slices.Sorted(maps.Keys(servers))}
 }
 
-// startWait is how long a request waits for servers that have not been tried yet.
-// Clients hear of those that come later as a change of the list.
-const startWait = 3500 * time.Millisecond
+const (
+	// startWait is how long a request waits for servers that have not been tried yet.
+	// Clients hear of those that come later as a change of the list.
+	startWait = 3500 * time.Millisecond
+	// soleStartWait takes its place where the first try of one server holds up no
+	// other. A client learns of prompts and resources only when it connects.
+	soleStartWait = 15 * time.Second
+)
 
 // awaitStart waits briefly for servers that are starting. Where one server is all
 // that a client has, it also tries one that has never been reached.
 func (g *gateway) awaitStart(ctx context.Context, at *endpoint) {
-	ctx, cancel := context.WithTimeout(ctx, startWait)
+	wait := startWait
+	if at.mcp != nil && at.mcp.Health().Status == upstream.Starting {
+		wait = soleStartWait
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	if at.mcp != nil && at.mcp.Profile().Capabilities == nil {
 		_ = at.mcp.Refresh(ctx) // its health says why not

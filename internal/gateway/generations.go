@@ -3,6 +3,7 @@ package gateway
 import (
 	"net/http"
 	"strings"
+	"sync"
 
 	"countersign/internal/mcpwire"
 	"countersign/internal/rawjson"
@@ -66,6 +67,9 @@ var abilityPaths = [][]string{
 
 func abilitiesIn(capabilities rawjson.Value) (a abilities) {
 	declared := capabilities.Object()
+	if len(declared) == 0 {
+		return 0
+	}
 	for bit, path := range abilityPaths {
 		if value := declared.Get(path[0]).Get(path[1:]...); value.IsObject() || value.IsTrue() {
 			a |= 1 << bit
@@ -74,19 +78,22 @@ func abilitiesIn(capabilities rawjson.Value) (a abilities) {
 	return a
 }
 
-func (a abilities) capabilities() rawjson.Value {
-	capabilities := mcpwire.Empty
-	for bit, path := range abilityPaths {
-		switch {
-		case a&(1<<bit) == 0:
-		case path[len(path)-1] == "listChanged":
-			capabilities = capabilities.Set(path, rawjson.Bool(true))
-		default:
-			capabilities = capabilities.Set(path, mcpwire.Empty)
+func (a abilities) capabilities() rawjson.Value { return allCapabilities()[a] }
+
+// allCapabilities holds the JSON of every set of abilities, which most calls need.
+var allCapabilities = sync.OnceValue(func() []rawjson.Value {
+	all := []rawjson.Value{mcpwire.Empty}
+	for _, path := range abilityPaths { // each bit doubles the table
+		value := mcpwire.Empty
+		if path[len(path)-1] == "listChanged" {
+			value = rawjson.Bool(true)
+		}
+		for _, without := range all {
+			all = append(all, without.Set(path, value))
 		}
 	}
-	return capabilities
-}
+	return all
+})
 
 // answer reports whether the client answers a server's request.
 func (a abilities) answer(method string) bool {

@@ -37,15 +37,16 @@ func TestBadRequestsAreRefusedAndNothingRuns(t *testing.T) {
 		code    int64
 		says    string
 	}{
-		"no token":         {note(`{}`).with("Authorization", ""), 401, -32600, "client add"},
-		"wrong token":      {note(`{}`).with("Authorization", "Bearer cs_wrong"), 401, -32600, "not a client's token"},
-		"revoked token":    {note(`{}`).with("Authorization", "Bearer "+revoked), 401, -32600, "revoked"},
-		"a person's token": {note(`{}`).with("Authorization", "Bearer "+personal), 401, -32600, "not a client's token"},
-		"other origin":     {note(`{}`).with("Origin", "https://elsewhere.example"), 403, -32600, "Origin"},
-		"null origin":      {note(`{}`).with("Origin", "null"), 403, -32600, "Origin"},
-		"unknown server":   {wire{path: "/mcp/nope", body: noteCall}, 404, -32600, `no server named "nope"`},
-		"PUT":              {wire{method: http.MethodPut, body: noteCall}, 405, -32600, "POST"},
-		"made-up session":  {note(`{}`).with(mcpwire.HeaderSession, "x"), 404, -32600, "initialize"},
+		"no token":          {note(`{}`).with("Authorization", ""), 401, -32600, "client add"},
+		"wrong token":       {note(`{}`).with("Authorization", "Bearer cs_wrong"), 401, -32600, "not a client's token"},
+		"revoked token":     {note(`{}`).with("Authorization", "Bearer "+revoked), 401, -32600, "revoked"},
+		"a person's token":  {note(`{}`).with("Authorization", "Bearer "+personal), 401, -32600, "not a client's token"},
+		"other origin":      {note(`{}`).with("Origin", "https://elsewhere.example"), 403, -32600, "Origin"},
+		"null origin":       {note(`{}`).with("Origin", "null"), 403, -32600, "Origin"},
+		"unknown server":    {wire{path: "/mcp/nope", body: noteCall}, 404, -32600, `no server named "nope"`},
+		"PUT":               {wire{method: http.MethodPut, body: noteCall}, 405, -32600, "POST"},
+		"made-up abilities": {note(`{}`).with(mcpwire.HeaderSession, "x-ffff"), 404, -32600, "initialize"},
+		"made-up session":   {note(`{}`).with(mcpwire.HeaderSession, "x"), 404, -32600, "initialize"},
 
 		"empty":             {wire{}, 400, -32700, "no JSON value"},
 		"cut":               {wire{body: noteCall[:60]}, 400, -32700, "cannot be read"},

@@ -16,17 +16,38 @@ func (s *Server) Health() upstream.Health {
 	return s.health
 }
 
+// crash is the end of a child that had been working. It stays on show for a
+// while, because the restart comes sooner than anyone looks.
+type crash struct {
+	at      time.Time
+	warning string
+	stderr  []string
+}
+
+const crashShown = time.Hour
+
+func (s *Server) recordCrash(ses *session, why *fault) {
+	if s.config.Command == "" {
+		return
+	}
+	now := time.Now()
+	warning := "It had to be restarted at " + now.UTC().Format("15:04:05 MST") + ". " + s.mask(why.Error())
+	s.lastCrash.Store(&crash{now, warning, s.maskLines(ses.link.stderr())})
+}
+
 func (s *Server) reportUp(ses *session, warnings []string) {
-	s.report(upstream.Health{Status: upstream.Up, Protocol: ses.revision(), Warnings: warnings})
+	health := upstream.Health{Status: upstream.Up, Protocol: ses.revision(), Warnings: warnings}
+	if last := s.lastCrash.Load(); last != nil && time.Since(last.at) < crashShown {
+		health.Warnings = append(health.Warnings, last.warning)
+		health.Stderr = last.stderr
+	}
+	s.report(health)
 }
 
 func (s *Server) reportDown(f *fault, stderr []string) {
-	health := upstream.Health{Status: upstream.Down, Problem: s.mask(f.Error())}
+	health := upstream.Health{Status: upstream.Down, Problem: s.mask(f.Error()), Stderr: s.maskLines(stderr)}
 	if f.signIn {
 		health.Status = upstream.NeedsSignIn
-	}
-	if len(stderr) > 0 { // together, since a secret may span lines
-		health.Stderr = strings.Split(s.mask(strings.Join(stderr, "\n")), "\n")
 	}
 	s.report(health)
 }
@@ -56,6 +77,14 @@ func (s *Server) report(health upstream.Health) {
 			log.Warn("server misbehaves", "warning", warning)
 		}
 	}
+}
+
+// maskLines masks lines together, since a secret may span them.
+func (s *Server) maskLines(lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	return strings.Split(s.mask(strings.Join(lines, "\n")), "\n")
 }
 
 // mask hides the secrets in text that came from the server.

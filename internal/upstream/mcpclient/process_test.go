@@ -41,6 +41,9 @@ func misbehave(habit string) {
 	case "noisy":
 		fmt.Print("\ufeffWelcome!\r\n42\n\n{\"level\":\"info\",\"id\":1,\"msg\":\"ready\"}\n[1]\n")
 		fmt.Fprint(os.Stderr, strings.Repeat("a line of chatter\n", 60_000))
+	case "dying":
+		fmt.Fprintln(os.Stderr, "set DATABASE_URL")
+		os.Exit(2)
 	case "wrapper":
 		grandchild := exec.Command(os.Args[0]) //nolint:gosec // this program
 		grandchild.Env = append(os.Environ(), "HABIT=stubborn")
@@ -106,20 +109,31 @@ func TestABadAnswerCostsOnlyItsOwnCall(t *testing.T) {
 
 func TestACrashIsExplainedAndTheChildRestarted(t *testing.T) {
 	t.Parallel()
-	server := run(t, child("noisy"))
-	if reason := server.expect("crash", upstream.InDoubt).Reason; !strings.Contains(reason, "exit status 3") {
-		t.Errorf("the reason is %q", reason)
+	for _, perClient := range []bool{false, true} {
+		cfg := child("noisy")
+		cfg.PerClient = perClient
+		server := run(t, cfg)
+		if reason := server.expect("crash", upstream.InDoubt).Reason; !strings.Contains(reason, "exit status 3") {
+			t.Errorf("the reason is %q", reason)
+		}
+		var health upstream.Health
+		testkit.Eventually(t, "the server to be up, with the crash on show", func() bool {
+			health = server.Health()
+			return health.Status == upstream.Up && strings.Contains(strings.Join(health.Warnings, " "), "exit status 3")
+		})
+		if last := health.Stderr[len(health.Stderr)-1]; !strings.HasPrefix(last, "fatal: the provider refused") || strings.Contains(last, "hunter2") || len(health.Stderr) > 20 {
+			t.Errorf("%d lines of stderr, ending in %q", len(health.Stderr), last)
+		}
+		server.expect("note", upstream.Succeeded)
 	}
-	var health upstream.Health
-	testkit.Eventually(t, "the crash to be reported", func() bool {
-		health = server.Health()
-		return len(health.Stderr) > 0
-	})
-	if last := health.Stderr[len(health.Stderr)-1]; !strings.HasPrefix(last, "fatal: the provider refused") || strings.Contains(last, "hunter2") || len(health.Stderr) > 20 {
-		t.Errorf("%d lines of stderr, ending in %q", len(health.Stderr), last)
+}
+
+func TestAChildThatCannotStartIsExplained(t *testing.T) {
+	t.Parallel()
+	health := run(t, child("dying")).Health()
+	if health.Status != upstream.Down || !strings.Contains(health.Problem, "exit status 2") || !slices.Equal(health.Stderr, []string{"set DATABASE_URL"}) {
+		t.Errorf("got %+v", health)
 	}
-	testkit.Eventually(t, "a restart", func() bool { return server.Health().Status == upstream.Up })
-	server.expect("note", upstream.Succeeded)
 }
 
 func TestAChildGetsNoSecretOfOurs(t *testing.T) {

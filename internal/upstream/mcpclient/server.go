@@ -75,6 +75,8 @@ type Server struct {
 	workers sync.WaitGroup
 	listing chan struct{} // held while tools are read and reported
 
+	lastCrash atomic.Pointer[crash]
+
 	mu        sync.Mutex
 	slots     map[owner]*slot
 	health    upstream.Health

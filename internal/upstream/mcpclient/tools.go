@@ -78,14 +78,18 @@ func (s *Server) keep(ses *session) {
 		sleep(ses.life, 50*time.Millisecond) // a burst of changes is read once
 	}
 
-	if why := ses.cause(); ses.owner != primary {
-		for _, shared := range s.sessions(func(other *session) bool { return other.owner == primary }) {
-			signal(shared.toolsChanged) // whatever ended this session may concern the whole server
-		}
-	} else if !why.stale && len(s.sessions(func(other *session) bool { return other.owner == primary })) == 0 {
+	s.reportEnd(ses)
+	ses.link.close()
+}
+
+func (s *Server) reportEnd(ses *session) {
+	why := ses.cause()
+	s.recordCrash(ses, why)
+	if shared := s.sessions(func(other *session) bool { return other.owner == primary }); len(shared) > 0 {
+		signal(shared[0].toolsChanged) // whatever ended this session may concern the whole server
+	} else if ses.owner == primary && !why.stale {
 		s.reportDown(why, ses.link.stderr())
 	}
-	ses.link.close()
 }
 
 // relist reads a session's tools again, unless a reading has begun since the given time.
