@@ -153,7 +153,7 @@ func TestServeOffersASetUpLinkUntilThereIsAUser(t *testing.T) {
 }
 
 func TestServeSaysWhyItCannotStart(t *testing.T) {
-	s := newSite(t, "hold: 5s\naproval_ttl: 1h\n")
+	s := newSite(t, "hold: 5s\napproval_tl: 1h\n")
 	s.typeIn("serve --listen 127.0.0.1:0", "").gives(1, `countersign.yaml:2: .*"approval_ttl"`)
 	s.typeIn("serve --listen 127.0.0.1:0 --config other.yaml", "").gives(1, "other.yaml")
 

@@ -79,7 +79,8 @@ func TestAnImportedServerWorksThroughThePrintedSnippet(t *testing.T) {
 			Args    []string
 		} `json:"mcpServers"`
 	}
-	check(t, json.Unmarshal([]byte(printed[strings.Index(printed, "{\n"):]), &snippet))
+	_, members, _ := strings.Cut(printed, "\n{")
+	check(t, json.Unmarshal([]byte("{"+members), &snippet))
 	token := s.client("desktop")
 	s.serveAt(address)
 	entry := snippet.Servers["My Shop"]

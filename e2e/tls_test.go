@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,8 +27,8 @@ func fetchVia(t testing.TB, transport http.RoundTripper, method, address, body s
 	t.Helper()
 	request, err := http.NewRequestWithContext(bounded(t), method, address, strings.NewReader(body))
 	check(t, err)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
+	for pair := range slices.Chunk(headers, 2) {
+		request.Header.Set(pair[0], pair[1])
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := transport.RoundTrip(request)

@@ -13,6 +13,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -229,5 +230,5 @@ func (b *bridge) write(text rawjson.Value) {
 	}
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	_, _ = b.Out.Write(append(text[:len(text):len(text)], '\n')) // a client that has left closes its side too
+	_, _ = b.Out.Write(append(slices.Clip(text), '\n')) // a client that has left closes its side too
 }

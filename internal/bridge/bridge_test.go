@@ -92,10 +92,10 @@ func start(t *testing.T, endpoint, token string) (toBridge, fromBridge *os.File)
 	ended := make(chan error, 1)
 	go func() {
 		ended <- bridge.Run(t.Context(), bridge.Options{Endpoint: endpoint, Token: token, In: in, Out: out, Log: slog.New(slog.DiscardHandler)})
-		out.Close()
+		_ = out.Close()
 	}()
 	t.Cleanup(func() {
-		toBridge.Close()
+		_ = toBridge.Close()
 		if err := <-ended; err != nil {
 			t.Error(err)
 		}

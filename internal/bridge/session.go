@@ -113,7 +113,7 @@ func (b *bridge) endSession(ctx context.Context) {
 	defer cancel()
 	if s := b.session.Load(); s != nil && s.id != "" {
 		if reply, err := b.do(ctx, http.MethodDelete, s.header(), nil); err == nil {
-			reply.Body.Close()
+			_ = reply.Body.Close()
 		}
 	}
 }

@@ -16,12 +16,13 @@ const relisten = time.Second
 func (b *bridge) subscribe(ctx context.Context, m message) rawjson.Value {
 	acknowledged := false
 	pass := func(notification rawjson.Value) {
-		if notification.Get("method").Text() != "notifications/subscriptions/acknowledged" {
+		switch {
+		case notification.Get("method").Text() != "notifications/subscriptions/acknowledged":
 			b.write(notification)
-		} else if !acknowledged {
+		case !acknowledged:
 			acknowledged = true
 			b.write(notification)
-		} else {
+		default:
 			agreed := notification.Get("params", "notifications")
 			params := mcpwire.Object("_meta", mcpwire.Object(mcpwire.MetaSubscription, m.ID).Value()).Value()
 			b.announceChanges(func(list string) bool { return agreed.Get(list + "ListChanged").IsTrue() }, params)

@@ -84,7 +84,7 @@ func TestEverySetting(t *testing.T) {
 	big := policy.Decide(cfg.Rules, policy.Subject{Server: "@acme/shop", Tool: "charge"}, rawjson.Value(`{"amount":1001}`))
 	equal(t, "approvals of a large charge", big.Approvals, 2)
 	equal(t, "notify", cfg.Notify, []config.Destination{
-		{Webhook: "https://hooks.example.com/a", Secret: "whsec_c2VjcmV0"},
+		{Webhook: "https://hooks.example.com/a", Secret: "whsec_c2VjcmV0"}, //nolint:gosec // made up
 		{Webhook: "https://hooks.example.com/b", Secret: "plain words"},
 		{Slack: "https://slack.example.com/hook"},
 	})
@@ -139,7 +139,7 @@ func TestMistakesNameLineAndRemedy(t *testing.T) {
 		tool   = server + "    tools:\n      pay:\n        "
 		rules  = server + "rules:\n  - "
 	)
-	for text, want := range map[string]string{
+	for text, want := range map[string]string{ //nolint:gosec // made up
 		"\nhodl: 1s":                      `:2: unknown key "hodl"; did you mean "hold"?`,
 		"colour: red":                     `:1: unknown key "colour"; use one of approval_ttl,`,
 		"hold: 25":                        ":1: hold: write a length of time with its unit",
@@ -177,7 +177,7 @@ func TestMistakesNameLineAndRemedy(t *testing.T) {
 		server + "    args: -y":                                     "this must be a list",
 		server + "    watch: maybe":                                 "write true or false",
 		server + "    forward_key: {header: K}":                     "gets no headers",
-		tool + "class: destrucive":                                  `:6: servers.shop.tools.pay.class: "destrucive" is not a choice here; did you mean "destructive"?`,
+		tool + "class: destructiv":                                  `:6: servers.shop.tools.pay.class: "destructiv" is not a choice here; did you mean "destructive"?`,
 		tool + "unknown_when: '('":                                  "missing closing )",
 		tool + "say: pay {n|cnets}":                                 "cents",
 		tool + "identity: [a..b]":                                   "such as card.number",

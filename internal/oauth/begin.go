@@ -91,7 +91,7 @@ func (s *signIn) authorize(ctx context.Context, redirectURL string) error {
 	if err != nil {
 		return err
 	}
-	challenge, err := s.challenge(ctx)
+	challenge, err := s.challenge(ctx) //nolint:bodyclose // the SDK's handler closes it
 	if err != nil {
 		return err
 	}
