@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -90,8 +91,13 @@ func addBlocks(tx *models.Tx, blocks ...models.LogBlock) error {
 	if err := tx.InsertRows("log_blocks (id, after, words)", rows, "DO NOTHING"); err != nil || len(rows) == 0 || tx.Postgres() {
 		return err
 	}
-	// FTS4's automerge passes over commits as small as these.
-	_, err := tx.Exec("INSERT INTO log_words (log_words) VALUES ('merge=16,8')")
+	// A search looks in every segment of the index, and FTS4's automerge passes over
+	// commits as small as these. So merge in fours, a little more than was added.
+	pages := 0
+	for _, block := range blocks {
+		pages += 16 * (1 + len(block.Words)/4096)
+	}
+	_, err := tx.Exec("INSERT INTO log_words (log_words) VALUES ($1)", fmt.Sprintf("merge=%d,4", pages))
 	return err
 }
 

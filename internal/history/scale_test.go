@@ -3,9 +3,9 @@
 package history_test
 
 import (
-	"cmp"
 	"flag"
 	"log/slog"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -23,7 +23,7 @@ import (
 
 var (
 	stored = flag.Int("operations", 10_000, "how many operations BenchmarkScale stores")
-	keep   = flag.String("keep", "", "a folder in which BenchmarkScale keeps its SQLite store for another run")
+	keep   = flag.String("keep", "", "a folder, or a PostgreSQL URL, where BenchmarkScale keeps its store for another run")
 )
 
 // cpu returns the processor time that this process has used. On SQLite that is the
@@ -37,7 +37,11 @@ func cpu() time.Duration {
 // BenchmarkScale times each kind of read. Compare -operations=10000 with -operations=1000000.
 func BenchmarkScale(b *testing.B) {
 	ctx, options := b.Context(), testdb.Options(b)
-	options.Dir = cmp.Or(*keep, options.Dir)
+	if strings.Contains(*keep, "://") {
+		options.URL = *keep
+	} else if *keep != "" {
+		options = models.Options{Dir: *keep}
+	}
 	store, err := models.Open(ctx, options)
 	if err != nil {
 		b.Fatal(err)

@@ -11,7 +11,7 @@ import (
 // those entries, and carries on below them. That finishes at once if anything
 // asked for is rare, or if matches are common. Otherwise it stops after these
 // rounds, and says where.
-var searchRounds = []round{{blocks: 32, entries: 1024}, {blocks: 96, entries: 3072}}
+var searchRounds = []round{{blocks: 32, entries: 512}, {blocks: 96, entries: 1536}}
 
 type round struct{ blocks, entries int }
 
@@ -106,8 +106,7 @@ func (q query) worded(terms []term, start models.OperationID, n int) (ids []mode
 	if ids, err = q.listed(terms, q.laned(2*n), n).ids(q.view); err != nil || len(ids) == n {
 		return ids, 0, err
 	}
-	ids, err = newSQL("SELECT id FROM log_entries WHERE id > ? AND ? AND ? ORDER BY id DESC LIMIT ?",
-		start, q.contains("id"), q.having(terms).expr(), n).ids(q.view)
+	ids, err = q.within(terms, []models.LogBlock{{After: start, ID: q.high - 1}}, n).ids(q.view)
 	q.high = min(q.high, start+1)
 	for _, r := range q.rounds {
 		if err != nil || len(ids) == n {

@@ -10,8 +10,7 @@ import (
 func (q query) having(terms []term) sql {
 	where := sql{text: "TRUE"}
 	where.andIf(q.Tool != "", "tool = ?", q.Tool)
-	// The sum keeps a planner from reading whole lanes by their index.
-	where.andIf(len(q.conditions().values) > 0, "lane + 0 IN (?)", q.lanes().expr())
+	where.andIf(len(q.conditions().values) > 0, "lane IN (?)", q.lanes().expr())
 	for _, t := range terms {
 		where.andIf(true, "?", q.has(t).expr())
 	}
@@ -31,7 +30,8 @@ func (q query) listed(terms []term, candidates sql, n int) sql {
 		candidates.expr(), q.contains("id"), q.having(terms).expr(), n)
 }
 
-// within is [query.listed] for the entries of some blocks.
+// within is [query.listed] for the entries of some blocks. It keeps a planner from
+// reading a whole lane or tool by its index.
 func (q query) within(terms []term, blocks []models.LogBlock, n int) sql {
 	ranges := sql{text: "VALUES "}
 	for _, block := range blocks {

@@ -1,9 +1,6 @@
 -- Words are split and folded before they are stored, so the simplest tokenizer will do.
 CREATE VIRTUAL TABLE log_words USING fts4 (content="log_blocks", words, order=DESC, matchinfo=fts3);
 
--- Merge a little with each commit, rather than hold the writer for one large merge.
-INSERT INTO log_words (log_words) VALUES ('automerge=8');
-
 CREATE TRIGGER log_words_added AFTER INSERT ON log_blocks BEGIN
     INSERT INTO log_words (docid, words) VALUES (new.id, new.words);
 END;
