@@ -178,7 +178,10 @@ func (a *admission) suspect() (suspicion string, err error) {
 
 // describeTwin names neither the twin nor its client, because agents read it.
 func describeTwin(twin *models.Operation, now models.Instant) string {
-	ago := now.Sub(twin.FinishedAt).Round(time.Second)
+	ago := "a moment"
+	if age := now.Sub(twin.FinishedAt).Round(time.Second); age > 0 {
+		ago = age.String()
+	}
 	switch {
 	case twin.InDoubt():
 		return "the outcome of an earlier call for the same action is unknown"
