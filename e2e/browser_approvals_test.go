@@ -175,6 +175,7 @@ func TestTwoApprovalsTakeTwoPeople(t *testing.T) {
 	b.emulate(390, "light") // as from a notification's link, on a phone
 	b.signIn("ada", "/operations/"+card[1:])
 	b.click(card, "Approve")
+	b.sees(".heading", "Succeeded") // with the pointer still on the page
 	o.collect("shop", refund)
 	wantEffects(t, o.shop, "A-1", 1)
 }

@@ -55,8 +55,9 @@ async function load() {
 const typedIn = (part) =>
   [...part.querySelectorAll("input, textarea")].some((field) => field.value !== field.defaultValue && field.type !== "checkbox");
 
+// The forms in a data-harmless part decide nothing, so they may move.
 function busy() {
-  if (!region.querySelector("[data-row]:not(.gone), .card:not(.gone), form:not(.gone *, .batch)") && !typedIn(region)) {
+  if (!region.querySelector("[data-row]:not(.gone), .card:not(.gone), form:not(.gone *, .batch, [data-harmless] *)") && !typedIn(region)) {
     return Date.now() - lastDecision < 1500;
   }
   // A finger gives no warning, so on a touch screen any button may be about to be pressed.
