@@ -91,6 +91,11 @@ func TestCurlThroughTheGateway(t *testing.T) {
 	s := newSite(t, "hold: 0s\nservers:\n  tasks:\n    api: "+tasks.URL)
 	token, gateway := s.client("script"), s.serve()
 	api := gateway.API(s.user("ana", "approver"))
+	session, _, _ := strings.Cut(signInAt(t, http.DefaultTransport, gateway.URL, "ana", password).header.Get("Set-Cookie"), ";")
+	wantOnPage := func(page, operation string) {
+		t.Helper()
+		wantPrinted(t, fetchVia(t, http.DefaultTransport, http.MethodGet, gateway.URL+page, "", "Cookie", session).body, operation, "/api/tasks")
+	}
 	// curl makes a request, and ends the test unless it gets the status and a body with the text.
 	curl := func(method, path, key string, status int, text string) http.Header {
 		t.Helper()
@@ -113,6 +118,7 @@ func TestCurlThroughTheGateway(t *testing.T) {
 
 	held := curl("DELETE", "/api/tasks/1", "tidy", http.StatusConflict, "approval_pending").Get("Countersign-Operation")
 	tasks.saw(t, 1, 1)
+	wantOnPage("/approvals", held)
 	check(t, api.Approve(t.Context(), held))
 	awaitState(t, api, held, "succeeded")
 	curl("DELETE", "/api/tasks/1", "tidy", http.StatusOK, "made_2")
@@ -122,7 +128,9 @@ func TestCurlThroughTheGateway(t *testing.T) {
 	for range 2 {
 		curl("POST", "/api/tasks", "eggs", http.StatusBadGateway, "outcome_unknown")
 	}
-	check(t, api.Resolve(t.Context(), awaitOperation(t, api, "state=unknown").ID, true, "It is in the list."))
+	lost := awaitOperation(t, api, "state=unknown").ID
+	wantOnPage("/unresolved", lost)
+	check(t, api.Resolve(t.Context(), lost, true, "It is in the list."))
 	curl("POST", "/api/tasks", "eggs", http.StatusConflict, "already_done")
 	tasks.saw(t, 3, 3)
 }

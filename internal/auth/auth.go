@@ -24,10 +24,10 @@ const (
 	EventUserEnabled     models.EventKind = "user_enabled"
 	EventRoleChanged     models.EventKind = "role_changed" // Detail is the new role
 	EventPasswordChanged models.EventKind = "password_changed"
-	EventLinkIssued      models.EventKind = "link_issued"      // Detail is the kind of link
-	EventTokenIssued     models.EventKind = "api_token_issued" //nolint:gosec // an event's name
-	EventTokensRevoked   models.EventKind = "api_tokens_revoked"
-	EventSignedIn        models.EventKind = "signed_in" // Detail is the address
+	EventLinkIssued      models.EventKind = "link_issued"        // Detail is the kind of link
+	EventTokenIssued     models.EventKind = "api_token_issued"   //nolint:gosec // an event's name
+	EventTokensRevoked   models.EventKind = "api_tokens_revoked" //nolint:gosec // an event's name
+	EventSignedIn        models.EventKind = "signed_in"          // Detail is the address
 	EventSignInFailed    models.EventKind = "sign_in_failed"
 	EventSignedOut       models.EventKind = "signed_out"
 )

@@ -249,7 +249,7 @@ func TestOnlyMessagesComeOut(t *testing.T) {
 	} {
 		toBridge, fromBridge := start(t, c.endpoint, c.token)
 		fmt.Fprint(toBridge, c.line)
-		toBridge.Close()
+		_ = toBridge.Close()
 		out, _ := io.ReadAll(fromBridge)
 		if !rawjson.Valid(out) || !strings.Contains(string(out), c.want) {
 			t.Errorf("%s gave %s, want one message with %s", c.line, out, c.want)
@@ -264,7 +264,7 @@ func TestClientThatLeavesTakesItsCallsWithIt(t *testing.T) {
 	meta := `"_meta":{"` + mcpwire.MetaRevision + `":"` + mcpwire.Modern + `","` + mcpwire.MetaCapabilities + `":{}}`
 	fmt.Fprintln(toBridge, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"wait",`+meta+`}}`)
 	<-f.waiting
-	toBridge.Close()
+	_ = toBridge.Close()
 	<-f.cancelled
 	if line, _ := bufio.NewReader(fromBridge).ReadString('\n'); line != "" {
 		t.Errorf("the bridge wrote %s", line)

@@ -98,7 +98,7 @@ func TestPlaceholders(t *testing.T) {
 		"inputs": [{"id": "wiki-key"}, {"id": "region", "default": "eu"}],
 		"servers": {
 			"wiki": {"type": "http", "url": "http://127.0.0.1:1/${input:region}", "headers": {"Authorization": "Bearer ${input:wiki-key}"}},
-			"local": {"command": "sh", "envFile": ".env", "env": {"N": 1, "GONE": null},
+			"local": {"command": " sh ", "envFile": ".env", "env": {"N": 1, "GONE": null},
 				"args": ["${workspaceFolder}${/}x", "${env:PLAIN}", "${PLAIN}", "${UNSET:-d}", "${1%.*}", "co$$t", "${"]},
 			"sub": {"command": "uvx sub-mcp --quiet", "cwd": "tools"},
 			"editor": {"command": "x", "args": ["${config:editor.tabSize}"]}}}`, "")
@@ -106,7 +106,7 @@ func TestPlaceholders(t *testing.T) {
 	workspace := filepath.Dir(filepath.Dir(options.From))
 	wiki, local, sub := servers["wiki"], servers["local"], servers["sub"]
 	expect(t, []any{wiki.URL, wiki.Headers}, "[http://127.0.0.1:1/eu map[Authorization:Bearer k1]]")
-	expect(t, []any{local.Args, local.Env, local.Cwd}, "[["+workspace+"/x p p d ${1%.*} co$$t ${] map[N:1] "+workspace+"]")
+	expect(t, []any{local.Command, local.Args, local.Env, local.Cwd}, "[sh ["+workspace+"/x p p d ${1%.*} co$$t ${] map[N:1] "+workspace+"]")
 	expect(t, []any{sub.Command, sub.Args, sub.Cwd}, "[uvx [sub-mcp --quiet] "+workspace+"/tools]")
 	expect(t, report.Entries, "environment variable WIKI_KEY", `"envFile" was not carried over`, "editor  left out", "${config:editor.tabSize}")
 	expect(t, string(report.Snippet), `{"servers":{"wiki"`)
