@@ -171,7 +171,7 @@ func surveyEverything(t *testing.T, session *mcp.ClientSession) string {
 
 const counterPage = `<!doctype html><title>Counter</title><input id="field" aria-label="Field"><button id="add">Add</button><button id="never" disabled>Never</button>
 <script>
-add.onclick = () => fetch("/click", {method: "POST"})
+add.onclick = () => fetch("/click", {method: "POST"}).then(response => response.text()) // or Playwright waits for it
 field.onkeydown = event => event.key == "ArrowDown" && fetch("/key", {method: "POST"})
 </script>`
 
@@ -185,7 +185,7 @@ func TestPlaywrightRunsThirtyStepsWithNoHold(t *testing.T) {
 	t.Cleanup(page.Close)
 
 	site := newSite(t, nodeServer(t, "@playwright/mcp/cli.js", "--headless", "--isolated", "--no-sandbox", "--executable-path", needChromium(t),
-		"--output-dir", t.TempDir(), "--timeout-action", "15000", "--timeout-settle", "50")+"    watch: true\n")
+		"--output-dir", t.TempDir(), "--timeout-action", "10000", "--timeout-settle", "50")+"    watch: true\n")
 	token, admin := site.client("bot"), site.user("pat", "admin")
 	gateway := site.serve()
 	rootless := testkit.NewClient(&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}}) // the server asks for roots all the same
@@ -196,7 +196,7 @@ func TestPlaywrightRunsThirtyStepsWithNoHold(t *testing.T) {
 	for range 16 {
 		expectText(t, session, "browser_press_key", rig.Args{"key": "ArrowDown"}, "ArrowDown")
 	}
-	if timedOut := expectText(t, session, "browser_click", rig.Args{"target": "#never"}, "Timeout 15000ms exceeded"); strings.Contains(testkit.Text(timedOut), "outcome_unknown") {
+	if timedOut := expectText(t, session, "browser_click", rig.Args{"target": "#never"}, "Timeout 10000ms exceeded"); strings.Contains(testkit.Text(timedOut), "outcome_unknown") {
 		t.Errorf("a routine timeout was answered with %s", testkit.Text(timedOut))
 	}
 	for range 10 {

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ func TestTypeScriptClientReadsOwnAnswersDespiteAStrictOutputSchema(t *testing.T)
 	check(t, api.Approve(bounded(t), id(2)))
 	awaitState(t, api, id(2), "succeeded")
 
-	answers := append(pending[:1:1], charge(denied, `{"n":9,"idempotency_key":"c"}`, lost, fine)...)
+	answers := slices.Concat(pending[:1], charge(denied, `{"n":9,"idempotency_key":"c"}`, lost, fine))
 	for i, want := range []struct{ code, reason string }{
 		{"approval_pending", "has not run"}, {"denied", "Not this week."}, {"idempotency_conflict", "key"}, {"outcome_unknown", "may or may not"},
 	} {

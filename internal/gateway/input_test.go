@@ -102,15 +102,14 @@ func TestAnOversizedBodyOfUnstatedLength(t *testing.T) {
 	site.Runs(0)
 }
 
-// own checks the shape of an answer that is Countersign's own, and returns its first block.
-func own(t *testing.T, result rawjson.Value, code string) rawjson.Value {
+// own checks the shape of an answer that is Countersign's own.
+func own(t *testing.T, result rawjson.Value, code string) {
 	t.Helper()
 	block := rawjson.Value(result.Get("content").Items()[0].Get("text").Text())
 	if !result.Get("isError").IsTrue() || result.Get("structuredContent") != nil || result.Get("_meta", "countersign/operation", "code").Text() != code ||
 		block.Get("code").Text() != code || block.Get("retryable") == nil || block.Get("reason").Text() == "" || block.Get("next").Text() == "" {
 		t.Fatalf("got %s, want Countersign's own answer %s", result, code)
 	}
-	return block
 }
 
 func TestBadKeys(t *testing.T) {

@@ -130,6 +130,15 @@ func TestListChangesAndSubscriptions(t *testing.T) {
 	})
 }
 
+func TestASubscriptionOutlivesTheServersProcess(t *testing.T) {
+	eachKind(t, []kind{modernStdio, legacyStdio}, func(t *testing.T, site *testkit.Site) {
+		bot := connect(t, site, "bot", mcpwire.LatestLegacy)
+		testkit.Must(t, bot.Subscribe(t.Context(), &mcp.SubscribeParams{URI: noteURI}))
+		equal(t, "the code for a crash", receipt(bot.call("crash", nil, nil), "code"), "outcome_unknown")
+		testkit.Eventually(t, "an update from the new process", func() bool { return bot.text("touch") != "" && len(bot.heard("updated")) > 0 })
+	})
+}
+
 func TestCancellingAReadReachesTheServer(t *testing.T) {
 	// The SDK's stateless HTTP server does not stop a handler whose request has gone.
 	eachKind(t, kinds[1:], func(t *testing.T, site *testkit.Site) {

@@ -1,8 +1,10 @@
+//nolint:staticcheck // roots and sampling are deprecated, and must still pass through
 package gateway_test
 
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"testing"
@@ -62,7 +64,7 @@ type stepper struct {
 func newStepper(t *testing.T, site *testkit.Site, name string, key mcp.Meta) stepper {
 	client := testkit.NewClient(&mcp.ClientOptions{
 		MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
-		Capabilities: &mcp.ClientCapabilities{ //nolint:staticcheck // deprecated, and still in use
+		Capabilities: &mcp.ClientCapabilities{
 			Elicitation: &mcp.ElicitationCapabilities{}, Sampling: &mcp.SamplingCapabilities{}, RootsV2: &mcp.RootCapabilities{},
 		},
 	})
@@ -70,13 +72,9 @@ func newStepper(t *testing.T, site *testkit.Site, name string, key mcp.Meta) ste
 }
 
 // answer continues a round. With none, it makes the first call.
-//
-//nolint:staticcheck // roots and sampling are deprecated, and still in use
 func (s stepper) answer(round *mcp.CallToolResult) (*mcp.CallToolResult, error) {
 	params := &mcp.CallToolParams{Name: "interview", Meta: mcp.Meta{}}
-	for name, value := range s.key { //nolint:modernize // the SDK adds to the map that it is given
-		params.Meta[name] = value
-	}
+	maps.Copy(params.Meta, s.key) // the SDK adds to the map that it is given
 	if round != nil {
 		params.RequestState, params.InputResponses = round.RequestState, mcp.InputResponseMap{}
 		for name, question := range round.InputRequests {

@@ -24,7 +24,7 @@ func newSessionID(a abilities) string { return rand.Text() + "-" + strconv.Forma
 func abilitiesOf(sessionID string) (a abilities, ok bool) {
 	_, bits, _ := strings.Cut(sessionID, "-")
 	n, err := strconv.ParseUint(bits, 16, len(abilityPaths))
-	return abilities(n), err == nil && len(sessionID) <= 64
+	return abilities(n), err == nil && len(sessionID) <= 64 //nolint:gosec // ParseUint has bounded it
 }
 
 type sessionKey struct{ client, server, id string }

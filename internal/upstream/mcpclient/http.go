@@ -34,7 +34,7 @@ func (s *Server) do(ctx context.Context, r httpRequest) (*http.Response, error) 
 	if err != nil || response.StatusCode != http.StatusUnauthorized || !s.usesOAuth() {
 		return response, err
 	}
-	response.Body.Close()
+	_ = response.Body.Close()
 	s.options.Bearer.Rejected(token)
 	fresh, err := s.token(ctx)
 	if err != nil {
@@ -46,7 +46,7 @@ func (s *Server) do(ctx context.Context, r httpRequest) (*http.Response, error) 
 	if response, err = s.roundTrip(ctx, r, fresh); err != nil || response.StatusCode != http.StatusUnauthorized {
 		return response, err
 	}
-	response.Body.Close()
+	_ = response.Body.Close()
 	return nil, errSignIn
 }
 

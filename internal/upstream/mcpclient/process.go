@@ -48,14 +48,14 @@ func (p *process) open(context.Context) error {
 	defer childIn.Close()
 	output, childOut, err := os.Pipe()
 	if err != nil {
-		input.Close()
+		_ = input.Close()
 		return notStarted(err)
 	}
 	defer childOut.Close()
 	cmd.Stdin, cmd.Stdout = childIn, childOut
 	if err := cmd.Start(); err != nil {
-		input.Close()
-		output.Close()
+		_ = input.Close()
+		_ = output.Close()
 		return notStarted(err)
 	}
 	p.cmd, p.input = cmd, input
@@ -167,7 +167,7 @@ func (p *process) close() {
 	if p.cmd == nil {
 		return
 	}
-	p.input.Close()
+	_ = p.input.Close()
 	select {
 	case <-p.exited:
 	case <-time.After(grace):

@@ -51,8 +51,8 @@ func misbehave(habit string) {
 	case "stubborn":
 		signal.Ignore(syscall.SIGTERM)
 		pipe, _ := os.OpenFile(os.Getenv("PIPE"), os.O_WRONLY, 0) //nolint:gosec // the test's own
-		defer pipe.Close()
 		time.Sleep(5 * time.Minute)
+		_ = pipe.Close()
 	}
 	greeted := false
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {

@@ -12,25 +12,23 @@ import (
 	"countersign/internal/upstream"
 )
 
-// receive takes one frame from the server, and reports whether it was JSON-RPC.
+// receive takes one frame from the server, and skips it if it is not JSON-RPC.
 // origin is the call on whose own stream it came, if the transport has those.
-func (ses *session) receive(frame []byte, origin *call) bool {
+func (ses *session) receive(frame []byte, origin *call) {
 	if !rawjson.Valid(frame) {
 		ses.lose(frame, errUnreadable)
-		return false
+		return
 	}
 	values := []rawjson.Value{frame}
 	if values[0].IsArray() {
 		values = values[0].Items()
 	}
-	understood := false
 	for _, value := range values {
 		message, err := mcpwire.Parse(value)
 		if err != nil {
 			ses.lose(value, errUnreadable)
 			continue
 		}
-		understood = true
 		ses.lastHeard.Store(time.Now().UnixNano())
 		switch {
 		case message.IsResponse():
@@ -43,7 +41,6 @@ func (ses *session) receive(frame []byte, origin *call) bool {
 			ses.route(message, origin)
 		}
 	}
-	return understood
 }
 
 // responseID finds the id of a response from its two ends. SDKs put it first or last.

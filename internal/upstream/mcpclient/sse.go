@@ -33,7 +33,7 @@ func (l *eventLink) open(ctx context.Context) error {
 	}
 	events := mcpwire.NewEvents(response.Body, server.options.MaxAnswer)
 	if l.endpoint, err = endpointIn(response, events); err != nil {
-		response.Body.Close()
+		_ = response.Body.Close()
 		return err
 	}
 	l.reading = make(chan struct{})

@@ -123,12 +123,12 @@ func (l *streamable) follow(ctx context.Context, response *http.Response, c *cal
 			continue
 		}
 		if !isEventStream(resumed) {
-			resumed.Body.Close()
+			_ = resumed.Body.Close()
 			break
 		}
 		events = mcpwire.NewEvents(resumed.Body, l.session.server.options.MaxAnswer)
 		err = l.read(events, resumed.Body, c)
-		resumed.Body.Close()
+		_ = resumed.Body.Close()
 		if events.LastID != "" && events.LastID != lastID {
 			lastID, idle = events.LastID, -1
 		}
@@ -155,7 +155,7 @@ func (l *streamable) read(events *mcpwire.Events, body io.ReadCloser, c *call) e
 	}
 	// The connection can be used again only if the stream is read to its end,
 	// which normally comes at once.
-	giveUp := time.AfterFunc(20*time.Millisecond, func() { body.Close() })
+	giveUp := time.AfterFunc(20*time.Millisecond, func() { _ = body.Close() })
 	defer giveUp.Stop()
 	_, _ = io.CopyN(io.Discard, body, 4096)
 	return nil
@@ -203,6 +203,6 @@ func (l *streamable) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	if response, err := l.session.server.do(ctx, l.request(http.MethodDelete)); err == nil {
-		response.Body.Close()
+		_ = response.Body.Close()
 	}
 }
