@@ -117,9 +117,10 @@ func entriesBetween(view models.View, after, last models.OperationID) (entries [
 	return entries, rows.Err()
 }
 
-// wordsOf returns the different words of some entries.
+// wordsOf returns the different words of some entries, with a space before and after each.
 func wordsOf(entries []models.LogEntry) string {
 	var words strings.Builder
+	words.WriteByte(' ')
 	seen := make(map[string]struct{}, 8*len(entries))
 	for _, entry := range entries {
 		for word := range strings.FieldsSeq(entry.Words) {

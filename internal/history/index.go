@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"fmt"
 	"hash/fnv"
 	"maps"
 	"slices"
@@ -79,7 +80,7 @@ func (c *indexChange) lane(op *models.Operation) int64 {
 	id, ok := c.lanes[lane]
 	if !ok {
 		hash := fnv.New64a()
-		hash.Write([]byte(op.Client + "\x00" + op.Server + "\x00" + string(op.Class) + "\x00" + string(op.State)))
+		fmt.Fprintf(hash, "%s\x00%s\x00%s\x00%s", op.Client, op.Server, op.Class, op.State)
 		id = int64(hash.Sum64() >> 1)
 		c.lanes[lane] = id
 	}

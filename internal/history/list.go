@@ -98,7 +98,7 @@ func (q query) unindexed(n int) (ids []models.OperationID, enough bool, err erro
 		ids, err = q.among(q.keyed(q.Key), n).ids(q.view)
 		return ids, true, err
 	}
-	source := newSQL("SELECT id FROM operations WHERE ?", q.contains("id"))
+	source := newSQL("SELECT id FROM operations WHERE ?", q.contains())
 	source.andIf(q.State != "", "state = ?", string(q.State))
 	if (Filter{State: q.State, Since: q.Since, Until: q.Until}) == q.Filter {
 		ids, err = newSQL("? ORDER BY id DESC LIMIT ?", source.expr(), n).ids(q.view)
@@ -114,7 +114,7 @@ func (q query) among(candidates sql, n int) sql {
 	where := q.conditions()
 	where.andIf(q.Tool != "", "tool = ?", q.Tool)
 	return newSQL(`SELECT id FROM (?) AS c WHERE ? AND (SELECT ? FROM operations WHERE id = c.id) ORDER BY id DESC LIMIT ?`,
-		candidates.expr(), q.contains("id"), where.expr(), n)
+		candidates.expr(), q.contains(), where.expr(), n)
 }
 
 func (query) keyed(key string) sql {
@@ -126,7 +126,7 @@ func (q query) lanes() sql { return newSQL("SELECT id FROM log_lanes WHERE ?", q
 // laned selects the n newest entries that pass all but the text and the key. It
 // reads no more than n entries of each lane that fits, and none of any other.
 func (q query) laned(n int) sql {
-	where, index := newSQL("?", q.contains("id")), "log_entries_lane"
+	where, index := newSQL("?", q.contains()), "log_entries_lane"
 	if q.Tool != "" {
 		where.andIf(true, "tool = ?", q.Tool)
 		index = "log_entries_tool"

@@ -11,23 +11,25 @@ func (q query) having(terms []term) sql {
 	where := sql{text: "TRUE"}
 	where.andIf(q.Tool != "", "tool = ?", q.Tool)
 	where.andIf(len(q.conditions().values) > 0, "lane IN (?)", q.lanes().expr())
-	for _, t := range terms {
-		where.andIf(true, "?", q.has(t).expr())
-	}
-	return where
+	return newSQL("? AND ?", where.expr(), q.has(terms...).expr())
 }
 
-func (q query) has(t term) sql {
+// has is the condition that the words of an entry or a block have every term.
+func (q query) has(terms ...term) sql {
+	where, contains := sql{text: "TRUE"}, "instr(words, ?) > 0"
 	if q.view.Postgres() {
-		return newSQL("strpos(words, ?) > 0", t.needle())
+		contains = "strpos(words, ?) > 0"
 	}
-	return newSQL("instr(words, ?) > 0", t.needle())
+	for _, t := range terms {
+		where.andIf(true, contains, t.needle())
+	}
+	return where
 }
 
 // listed selects the n newest of some candidates that have every term and pass the filters.
 func (q query) listed(terms []term, candidates sql, n int) sql {
 	return newSQL(`WITH c (id) AS (?) SELECT id FROM c WHERE ? AND (SELECT ? FROM log_entries WHERE id = c.id) ORDER BY id DESC LIMIT ?`,
-		candidates.expr(), q.contains("id"), q.having(terms).expr(), n)
+		candidates.expr(), q.contains(), q.having(terms).expr(), n)
 }
 
 // within is [query.listed] for the entries of some blocks. It keeps a planner from
@@ -50,8 +52,13 @@ func (q query) within(terms []term, blocks []models.LogBlock, n int) sql {
 func (q query) blocksWith(terms []term, n int) sql {
 	top := newSQL("(SELECT COALESCE(min(id), ?) FROM log_blocks WHERE id >= ?)", int64(lastID), int64(q.high-1))
 	if q.view.Postgres() {
-		return newSQL("SELECT id, after FROM (? OFFSET 0) AS found WHERE id >= ? AND id <= ? ORDER BY id DESC LIMIT ?",
-			tsquery(terms...).expr(), int64(q.low), top.expr(), n)
+		// Its index gives matches in no order, so all must be read. If they are common, the newest blocks have enough.
+		span := newSQL("id >= ? AND id <= ?", int64(q.low), top.expr()).expr()
+		return newSQL(`WITH newest AS MATERIALIZED (SELECT id, after, ? AS fits FROM (SELECT * FROM log_blocks WHERE ? ORDER BY id DESC LIMIT ?) AS b),
+			tally AS (SELECT count(*) < ? OR count(*) FILTER (WHERE fits) >= ? AS enough FROM newest)
+			SELECT id, after FROM newest WHERE fits AND (SELECT enough FROM tally)
+			UNION ALL SELECT id, after FROM (? OFFSET 0) AS found WHERE ? AND NOT (SELECT enough FROM tally) ORDER BY id DESC LIMIT ?`,
+			q.has(terms...).expr(), span, 2*n, 2*n, n, tsquery(terms...).expr(), span, n)
 	}
 	return newSQL("SELECT id, after FROM log_blocks WHERE id IN (? AND docid >= ? AND docid <= ? ORDER BY docid DESC LIMIT ?) ORDER BY id DESC",
 		match(terms...).expr(), int64(q.low), top.expr(), n)

@@ -42,6 +42,6 @@ func (s sql) ids(view models.View) ([]models.OperationID, error) {
 	return ids, rows.Err()
 }
 
-func (s span) contains(column string) clause.Expr {
-	return newSQL(column+" >= ? AND "+column+" < ?", int64(s.low), int64(s.high)).expr()
+func (s span) contains() clause.Expr {
+	return newSQL("id >= ? AND id < ?", int64(s.low), int64(s.high)).expr()
 }
