@@ -15,8 +15,6 @@ import (
 	"countersign/models"
 )
 
-const shiftSecret = "hunter2-9f8e7d6c"
-
 func (o office) verified(kept ...audit.Head) audit.Report {
 	o.t.Helper()
 	report, err := audit.Verify(o.t.Context(), o.Store, kept...)
@@ -39,7 +37,7 @@ func TestTamperingWithARealShiftIsNamed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			o := openOffice(t, "")
-			o.workAShift(shiftSecret)
+			o.workAShift()
 			o.verified()
 
 			var event models.Event
@@ -61,7 +59,7 @@ func TestTamperingWithARealShiftIsNamed(t *testing.T) {
 func TestRetentionSparesWhatIsOpenAndKeepsTheChain(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, "retention: 7d\napproval_ttl: 30d")
-	s := o.workAShift(shiftSecret)
+	s := o.workAShift()
 	before := o.verified()
 
 	o.Clock.Advance(8 * 24 * time.Hour)
@@ -92,7 +90,7 @@ func TestRetentionSparesWhatIsOpenAndKeepsTheChain(t *testing.T) {
 func TestExportsOfARealShiftAreWholeAndMasked(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, "")
-	s := o.workAShift(shiftSecret)
+	s := o.workAShift()
 	report := o.verified()
 	var events, operations strings.Builder
 	testkit.Must(t, audit.Export(t.Context(), o.Store, &events, export.CSV))
@@ -120,7 +118,7 @@ func TestExportsOfARealShiftAreWholeAndMasked(t *testing.T) {
 func TestTheLogOfARealShiftIsFoundByAnythingButItsSecret(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, "")
-	s := o.workAShift(shiftSecret)
+	s := o.workAShift()
 	for query, want := range map[string][]string{
 		"tool=refund":              {s.held, s.denied, s.approved},
 		"client=bot&state=unknown": {s.unknown},

@@ -40,7 +40,7 @@ func (o office) scrape(token string) (status int, values map[string]float64) {
 func TestMetricsOfARealShift(t *testing.T) {
 	t.Parallel()
 	o := openOffice(t, "")
-	o.workAShift(shiftSecret)
+	o.workAShift()
 	o.Clock.Advance(10 * time.Minute)
 
 	for _, token := range []string{"", o.Token("bot")} {

@@ -37,17 +37,19 @@ func (o office) post(path string, fields map[string]string) int {
 	return 200
 }
 
+const shiftSecret = "hunter2-9f8e7d6c" //nolint:gosec // it opens nothing
+
 // shift is the operations of [office.workAShift].
 type shift struct{ ran, failed, approved, denied, settled, unknown, held string }
 
 // workAShift makes real calls that end in every usual way, with a read, a
-// replay and a sign-in among them. Each write has the secret in its arguments.
-func (o office) workAShift(secret string) (s shift) {
+// replay and a sign-in among them. Each write has [shiftSecret] in its arguments.
+func (o office) workAShift() (s shift) {
 	o.t.Helper()
 	ctx, calls := o.t.Context(), 0
 	call := func(tool string) rig.Call {
 		calls++
-		return rig.Call{Tool: tool, Args: rig.Args{"ref": calls, "token": secret}, Key: fmt.Sprint("shift-", calls)}
+		return rig.Call{Tool: tool, Args: rig.Args{"ref": calls, "token": shiftSecret}, Key: fmt.Sprint("shift-", calls)}
 	}
 	_, err := o.Accounts.SignIn(ctx, "ana", testkit.Password, "127.0.0.1")
 	testkit.Must(o.t, err)
@@ -56,11 +58,11 @@ func (o office) workAShift(secret string) (s shift) {
 	note := call("note")
 	s.ran = o.Gets("bot", note, testkit.Ran).Operation
 	o.Gets("bot", note, testkit.Replayed)
-	o.Provider.Next("note", testkit.ToolError("no customer has "+secret), testkit.Drop, testkit.Drop)
+	o.Provider.Next("note", testkit.ToolError("no customer has "+shiftSecret), testkit.Drop, testkit.Drop)
 	s.failed = o.Gets("bot", call("note"), testkit.Failed).Operation
 	s.settled = o.Gets("bot", call("note"), "outcome_unknown").Operation
 	s.unknown = o.Gets("bot", call("note"), "outcome_unknown").Operation
-	testkit.Must(o.t, o.ana.Resolve(ctx, s.settled, true, "It is in the ledger, under "+secret+"."))
+	testkit.Must(o.t, o.ana.Resolve(ctx, s.settled, true, "It is in the ledger, under "+shiftSecret+"."))
 
 	for _, id := range []*string{&s.approved, &s.denied, &s.held} {
 		*id = o.Gets("bot", call("refund"), "approval_pending").Operation

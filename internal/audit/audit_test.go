@@ -31,7 +31,8 @@ func sealed(t *testing.T) (*followtest.Past, []*models.Operation, audit.Head) {
 	return past, operations, report.Head
 }
 
-func expectFault(t *testing.T, past *followtest.Past, event int64, words string, kept ...audit.Head) *audit.Fault {
+// expectFault returns the operation that the fault names.
+func expectFault(t *testing.T, past *followtest.Past, event int64, words string, kept ...audit.Head) models.OperationID {
 	t.Helper()
 	var fault *audit.Fault
 	for range 2 { // the first run must not have sealed it over
@@ -40,7 +41,7 @@ func expectFault(t *testing.T, past *followtest.Past, event int64, words string,
 			t.Fatalf("got %v, want event %d and %q", err, event, words)
 		}
 	}
-	return fault
+	return fault.Operation
 }
 
 func TestEveryFieldOfAnEventIsCovered(t *testing.T) {
@@ -113,8 +114,8 @@ func TestAnOperationMustMatchItsEvents(t *testing.T) {
 			t.Parallel()
 			past, operations, _ := sealed(t)
 			past.Exec(change+" WHERE id = ?", operations[1].ID)
-			if fault := expectFault(t, past, want.event, want.words); fault.Operation != operations[1].ID {
-				t.Errorf("it names %v", fault.Operation)
+			if named := expectFault(t, past, want.event, want.words); named != operations[1].ID {
+				t.Errorf("it names %v", named)
 			}
 		})
 	}
