@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,7 +24,7 @@ type Value []byte
 
 // String returns s as a JSON string.
 func String(s string) Value {
-	v, _ := jsontext.AppendQuote(nil, s) // invalid UTF-8 becomes U+FFFD
+	v, _ := jsontext.AppendQuote(make(Value, 0, len(s)+2), s) // invalid UTF-8 becomes U+FFFD
 	return v
 }
 
@@ -103,7 +104,11 @@ func (v Value) Text() string {
 	if !v.IsString() {
 		return ""
 	}
-	text, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(v)) // half a surrogate pair becomes U+FFFD
+	v = bytes.TrimSpace(v)
+	if content := v[1:max(len(v)-1, 1)]; bytes.IndexByte(content, '\\') < 0 && utf8.Valid(content) {
+		return string(content)
+	}
+	text, _ := jsontext.AppendUnquote(nil, v) // half a surrogate pair becomes U+FFFD
 	return string(text)
 }
 

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+)
+
+// rates compares calls made directly, through the baseline and through Countersign.
+func (b *bench) rates(ctx context.Context) error {
+	g, err := b.serve(ctx, "", 0)
+	if err != nil {
+		return err
+	}
+	replay, err := b.replays(ctx, g)
+	if err != nil {
+		return err
+	}
+	for _, kind := range []struct {
+		name string
+		next func() call
+	}{{"writes", write}, {"reads", read}, {"replays", replay}} {
+		results, err := b.alternate(ctx, manyCallers, kind.next, b.direct, b.baseline, g.target)
+		if err != nil {
+			return err
+		}
+		direct, baseline, ours := results[0].median(round.rate), results[1].median(round.rate), results[2].median(round.rate)
+		report(kind.name+" a second, 32 callers", "%.2f of the baseline (direct %.0f, baseline %.0f, Countersign %.0f)", ours/baseline, direct, baseline, ours)
+		inFull := results[2].median(round.rateInFull)
+		report("  counting the time to index and seal them", "%.2f (%.0f)", inFull/baseline, inFull)
+	}
+	report("peak memory under that load", "%.0f MB", g.peakMemory())
+
+	results, err := b.alternate(ctx, 1, write, b.direct, b.baseline, g.target)
+	if err != nil {
+		return err
+	}
+	direct, baseline, ours := results[0].median(round.micros), results[1].median(round.micros), results[2].median(round.micros)
+	report("median time of a write, one caller", "%.1f times the baseline (direct %.0f µs, baseline %.0f µs, Countersign %.0f µs)", ours/baseline, direct, baseline, ours)
+	return nil
+}
+
+// replays makes some writes, and returns a source of their retries.
+func (b *bench) replays(ctx context.Context, g *gateway) (func() call, error) {
+	made := make([]call, 10_000)
+	for i := range made {
+		made[i] = write()
+	}
+	var mu sync.Mutex
+	unsent := made
+	_, err := b.drive(ctx, g.target, manyCallers, func() (c call, more bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if more = len(unsent) > 0; more {
+			c, unsent = unsent[0], unsent[1:]
+		}
+		return c, more
+	})
+	return func() call {
+		c := made[rand.IntN(len(made))] //nolint:gosec // any will do
+		c.replays = true
+		return c
+	}, err
+}
+
+// postgres measures writes with one node and with two.
+func (b *bench) postgres(ctx context.Context) error {
+	if b.database == "" {
+		report("left out", "give -database")
+		return nil
+	}
+	g, err := b.serve(ctx, b.database, 0)
+	if err != nil {
+		return err
+	}
+	for nodes, name := range []string{"one node", "two nodes"} {
+		if nodes > 0 {
+			if g, err = b.addNode(ctx, *g); err != nil {
+				return err
+			}
+		}
+		many, err := b.alternate(ctx, manyCallers, write, b.baseline, g.target)
+		if err != nil {
+			return err
+		}
+		alone, err := b.alternate(ctx, 1, write, g.target)
+		if err != nil {
+			return err
+		}
+		ours := many[1].median(round.rate)
+		report("writes a second, "+name, "%.0f (%.2f of the baseline); one caller waits %.0f µs", ours, ours/many[0].median(round.rate), alone[0].median(round.micros))
+	}
+	return nil
+}
