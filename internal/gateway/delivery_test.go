@@ -80,7 +80,7 @@ func TestAWriteOutlivesACallerThatHangsUp(t *testing.T) {
 	}()
 	call := modern("tools/call", noteParams).with("Idempotency-Key", "k")
 	if response, err := call.open(ctx, site); err == nil {
-		response.Body.Close()
+		_ = response.Body.Close()
 		t.Fatal("the call was answered while the server withheld its answer")
 	}
 	release()
