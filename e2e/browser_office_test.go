@@ -76,13 +76,14 @@ func (o *office) hold(server string, call rig.Call) (card string) {
 }
 
 // collect repeats a call, as an agent does, until it has the tool's result.
-func (o *office) collect(server string, call rig.Call) (answer rig.Answer) {
+func (o *office) collect(server string, call rig.Call) {
 	o.t.Helper()
+	var answer rig.Answer
 	eventually(o.t, call.Tool+" has a result", func() bool {
 		answer = callTool(o.t, o.agent(server), call)
 		return answer.Code != "approval_pending" && answer.Code != "in_progress"
 	})
-	return wantResult(o.t, func() (rig.Answer, error) { return answer, nil })
+	wantResult(o.t, func() (rig.Answer, error) { return answer, nil })
 }
 
 // runs makes a call that must run without being held.

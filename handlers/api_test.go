@@ -22,7 +22,8 @@ func TestOneDecisionWinsAndTheOthersAreTold(t *testing.T) {
 	ada.postJSON(operations+"/"+approved+"/extend", `{"minutes":30}`).is(http.StatusOK).has(`"kind":"extended"`)
 	ada.postJSON(operations+"/"+approved+"/use-earlier", "").is(http.StatusConflict).has("no earlier result")
 	ada.postJSON(operations+"/"+approved+"/approve", "").is(http.StatusOK).has(`"decided_by":"ada"`)
-	ada.postJSON(operations+"/"+denied+"/deny", `{"reason":"Wrong customer."}`).is(http.StatusOK).has(`"state":"denied"`)
+	const curlsDefault = "application/x-www-form-urlencoded"
+	ada.do(http.MethodPost, operations+"/"+denied+"/deny", curlsDefault, `{"reason":"Wrong customer."}`).is(http.StatusOK).has(`"state":"denied"`)
 
 	bo.postJSON(operations+"/"+approved+"/deny", "{}").is(http.StatusConflict).has("ada has already approved")
 	late := bo.postJSON(operations+"/"+denied+"/approve", "{}").is(http.StatusConflict).has(`"status":409`, "Wrong customer.")
@@ -93,6 +94,7 @@ func TestTheAPINamesWhatIsWrong(t *testing.T) {
 		ada.postJSON(operations+"/"+id+"/approve", body).is(http.StatusBadRequest)
 	}
 	ada.postJSON(operations+"/"+id+"/deny", `{"reason":"`+strings.Repeat("x", 5000)+`"}`).is(http.StatusUnprocessableEntity).has("4000")
+	ada.postJSON(operations+"/"+id+"/approve", strings.Repeat(" ", 1<<20+1)).is(http.StatusRequestEntityTooLarge).has("1MiB")
 	site.Await(id, models.AwaitingApproval)
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,8 +99,8 @@ func (v *visitor) get(path string) reply {
 func (v *visitor) post(path string, pairs ...string) reply {
 	v.t.Helper()
 	form := url.Values{"csrf": {v.csrf}}
-	for i := 0; i < len(pairs); i += 2 {
-		form.Add(pairs[i], pairs[i+1])
+	for pair := range slices.Chunk(pairs, 2) {
+		form.Add(pair[0], pair[1])
 	}
 	return v.do(http.MethodPost, path, "application/x-www-form-urlencoded", form.Encode())
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"countersign/internal/reconcile"
+	"countersign/internal/upstream"
 	"countersign/models"
 	"countersign/web"
 )
@@ -88,10 +89,11 @@ func (s *console) takePulse(ctx context.Context) error {
 	if err := errors.Join(newsErr, countsErr); err != nil {
 		return err
 	}
-	revision := fmt.Sprint(latest, time.Now().UnixNano()/int64(heartbeat))
+	var statuses []upstream.Status
 	for _, name := range s.serverNames() {
-		revision += " " + string(s.Servers[name].Health().Status)
+		statuses = append(statuses, s.Servers[name].Health().Status)
 	}
+	revision := fmt.Sprint(latest, time.Now().UnixNano()/int64(heartbeat), statuses)
 	all := slices.Concat(fresh, s.pulses.last.News)
 	s.pulses.last, s.pulses.lastEvent = pulse{counts, revision, all[:min(len(all), mostNews)]}, latest
 	return nil

@@ -206,7 +206,7 @@ func serverPanel(server Server) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = foreign("Revision "+health.Protocol).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = foreign("Protocol "+health.Protocol).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -98,9 +99,10 @@ func here(ctx context.Context, pairs ...string) string {
 }
 
 func withQuery(path string, query url.Values, pairs []string) string {
-	for i := 0; i < len(pairs); i += 2 {
-		if query.Del(pairs[i]); pairs[i+1] != "" {
-			query.Set(pairs[i], pairs[i+1])
+	for pair := range slices.Chunk(pairs, 2) {
+		name, value := pair[0], pair[1]
+		if query.Del(name); value != "" {
+			query.Set(name, value)
 		}
 	}
 	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
