@@ -9,6 +9,7 @@ package auth
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"countersign/internal/config"
 	"countersign/models"
@@ -37,6 +38,7 @@ type Accounts struct {
 	store    *models.Store
 	throttle *throttle
 	hashing  chan struct{} // held while a password is hashed, which bounds memory
+	leases   sync.Map      // a client token's digest to its lease
 }
 
 // New returns the accounts of a store.

@@ -2,8 +2,10 @@ package auth
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"regexp"
+	"time"
 
 	"countersign/models"
 )
@@ -11,15 +13,31 @@ import (
 // clientName leaves out what is special in the patterns of rules.
 var clientName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$`)
 
+// leaseLength is how long a client's token is believed without another look at the
+// store. Whatever ends a token waits this long before it reports success, so by
+// then no process takes it.
+const leaseLength = 50 * time.Millisecond
+
+type lease struct {
+	client string
+	began  time.Time // before the store was read
+}
+
 // Client returns the name of the client whose token this is. A bad token is
 // [models.ErrForbidden]; any other error means that the store is away.
 func (a *Accounts) Client(ctx context.Context, token string) (name string, err error) {
 	if !clientToken.matches(token) {
 		return "", clientToken.refusal()
 	}
-	err = a.store.Read(a.store.Briskly(ctx)).Scan("SELECT name FROM clients WHERE token_digest = $1", []any{digest(token)}, &name)
+	sum, now := [sha256.Size]byte(digest(token)), time.Now()
+	if held, ok := a.leases.Load(sum); ok && now.Sub(held.(lease).began) < leaseLength {
+		return held.(lease).client, nil
+	}
+	err = a.store.Read(a.store.Briskly(ctx)).Scan("SELECT name FROM clients WHERE token_digest = $1", []any{sum[:]}, &name)
 	if errors.Is(err, models.ErrNotFound) {
 		return "", clientToken.refusal()
+	} else if err == nil {
+		a.leases.Store(sum, lease{name, now})
 	}
 	return name, err
 }
@@ -49,6 +67,7 @@ func (a *Accounts) AddClient(ctx context.Context, by models.Actor, name string) 
 
 // RotateClient gives a client, revoked or not, a new token in place of its last.
 func (a *Accounts) RotateClient(ctx context.Context, by models.Actor, name string) (token string, err error) {
+	defer time.Sleep(leaseLength)
 	return a.issueToClient(ctx, by, EventClientRotated, name, func(tx *models.Tx) error {
 		_, err := findClient(tx.View, name)
 		return err
@@ -75,6 +94,7 @@ func (a *Accounts) issueToClient(ctx context.Context, by models.Actor, event mod
 
 // RevokeClient ends a client's token. Its name, keys and history stay.
 func (a *Accounts) RevokeClient(ctx context.Context, by models.Actor, name string) error {
+	defer time.Sleep(leaseLength)
 	return a.manage(ctx, by, func(tx *models.Tx) error {
 		if client, err := findClient(tx.View, name); err != nil || client.Revoked() {
 			return err
