@@ -107,6 +107,7 @@ var (
 // FreeAddress returns a loopback address that nothing listens on, and that it
 // has not returned before.
 func FreeAddress() (address string, err error) {
+	defer holdForks()()
 	for range 100 {
 		address = fmt.Sprintf("127.0.0.1:%d", firstPort+(portOffset+portsTried.Add(1))%portCount)
 		var listener net.Listener

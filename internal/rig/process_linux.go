@@ -12,3 +12,10 @@ func endWithParent(cmd *exec.Cmd) {
 	}
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGTERM
 }
+
+// holdForks keeps this process from starting another until release. A child has
+// its parent's sockets until it runs its program, and keeps their ports taken.
+func holdForks() (release func()) {
+	syscall.ForkLock.RLock()
+	return syscall.ForkLock.RUnlock
+}
