@@ -99,17 +99,14 @@ func (e *Expression) eval(variables Variables) (ref.Val, error) {
 func fromJSON(v rawjson.Value) any {
 	switch {
 	case v.IsObject():
-		object := map[string]any{}
-		for _, member := range v.Object() {
-			object[member.Name] = fromJSON(member.Value)
-		}
-		return object
+		return newObject(v.Object())
 	case v.IsArray():
-		list := []any{}
-		for _, item := range v.Items() {
-			list = append(list, fromJSON(item))
+		items := v.Items()
+		list := make([]*part, len(items))
+		for i, item := range items {
+			list[i] = &part{text: item}
 		}
-		return list
+		return types.NewDynamicList(onDemand{}, list)
 	case v.IsString():
 		return v.Text()
 	case v.IsNumber():

@@ -16,6 +16,9 @@ func TestHolds(t *testing.T) {
 		`args.id == 9223372036854775806`: false,
 		`"a" in args.tags`:               true,
 		`args.none == null`:              true,
+		`args.tags == ["a"]`:             true,
+		`args.tags.join("") == "a"`:      true,
+		`args.exists(k, k == "id")`:      true,
 		`has(args.other)`:                false,
 	} {
 		test, err := condition.CompileTest(source, "args")

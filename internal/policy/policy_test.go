@@ -113,3 +113,28 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+// Go's and .NET's decoders take Amount for amount.
+func TestAnotherSpellingOfAFieldDoesNotPassARule(t *testing.T) {
+	cfg, err := config.Parse("countersign.yaml", []byte(`
+servers:
+  shop: {url: "http://127.0.0.1:1/mcp"}
+rules:
+  - {when: "has(args.force) || 'purge' in args", action: deny}
+  - {when: "args.items.all(item, item.amount <= 50)", action: allow}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for arguments, want := range map[string]policy.Action{
+		`{"items":[{"amount":5}],"id":1,"ID":2}`:   policy.Allow,
+		`{"items":[{"amount":5,"Amount":5000}]}`:   policy.Ask,
+		`{"items":[],"itemſ":[{"amount":5000}]}`:   policy.Ask,
+		`{"items":[{"amount":5}],"Force":true}`:    policy.Deny,
+		`{"items":[{"amount":5}],"PURGE":"today"}`: policy.Deny,
+	} {
+		if got := policy.Decide(cfg.Rules, policy.Subject{Class: policy.Write}, rawjson.Value(arguments)); got.Action != want {
+			t.Errorf("%s: got %s, want %s", arguments, got.Action, want)
+		}
+	}
+}
