@@ -184,3 +184,35 @@ func TestALegacyClientThatCannotAnswerIsTold(t *testing.T) {
 		}
 	})
 }
+
+func TestAReadCannotContinueAWritesRound(t *testing.T) {
+	eachKind(t, []kind{legacyStdio}, func(t *testing.T, site *testkit.Site) {
+		bot := newStepper(t, site, "bot", nil)
+		round := bot.must(nil)
+		_, _ = bot.CallTool(t.Context(), &mcp.CallToolParams{ // what matters is what becomes of the write
+			Name: "count", RequestState: round.RequestState,
+			InputResponses: mcp.InputResponseMap{"input": &mcp.ElicitResult{Action: "accept", Content: args{"name": "Eve"}}},
+		})
+		for round.NeedsInput() {
+			round = bot.must(round)
+		}
+		equal(t, "the answer", testkit.Text(round), "Ada wants tea in file:///home")
+	})
+}
+
+func TestARetryStartsOverWhateverRoundItNames(t *testing.T) {
+	eachKind(t, []kind{legacyStdio}, func(t *testing.T, site *testkit.Site) {
+		bot := newStepper(t, site, "bot", keyed("k"))
+		round := bot.must(nil)
+		site.Restart()
+		bot = newStepper(t, site, "bot", keyed("k"))
+		equal(t, "the code for a round that was lost", receipt(bot.must(round), "code"), "outcome_unknown")
+		_, err := site.Desk.Settle(t.Context(), site.Only().ID, site.Person("pat", models.Approver), false, "Nothing was done.")
+		testkit.Must(t, err)
+
+		for round = bot.must(round); round.NeedsInput(); {
+			round = bot.must(round)
+		}
+		equal(t, "the answer", testkit.Text(round), "Ada wants tea in file:///home")
+	})
+}

@@ -26,6 +26,9 @@ func (a *admission) join(op *models.Operation) error {
 	if _, err := a.expireIfOverdue(); err != nil {
 		return err
 	}
+	if op.State != models.AwaitingInput {
+		a.call.Continuation = nil // its round is over, so any new send starts from the beginning
+	}
 	switch {
 	case op.State == models.NotSent, op.State == models.Expired,
 		op.State == models.Failed && op.Retryable && a.providerHasKey():

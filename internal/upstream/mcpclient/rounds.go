@@ -107,7 +107,7 @@ func (s *Server) park(p *parked) mcpwire.Message {
 	defer s.mu.Unlock()
 	s.parked[state] = p
 	p.expiry = time.AfterFunc(cmp.Or(s.config.Timeout, startLimit), func() {
-		if s.unpark(state, p.call.client) != nil {
+		if s.unpark(state, p.call.client, p.call) != nil {
 			p.cancel()
 		}
 	})
@@ -121,11 +121,13 @@ func (s *Server) park(p *parked) mcpwire.Message {
 		With("requestState", rawjson.String(state)).Value()}
 }
 
-func (s *Server) unpark(state, client string) *parked {
+// unpark gives a parked call only to a repeat of it. Under another tool's name,
+// a write could be carried on unjudged and unrecorded.
+func (s *Server) unpark(state, client string, repeat *call) *parked {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := s.parked[state]
-	if p == nil || p.call.client != client {
+	if p == nil || p.call.client != client || p.call.method != repeat.method || p.call.params.Get("name").Text() != repeat.params.Get("name").Text() {
 		return nil
 	}
 	delete(s.parked, state)
@@ -134,8 +136,8 @@ func (s *Server) unpark(state, client string) *parked {
 }
 
 // resume answers a parked call's question.
-func (s *Server) resume(ctx context.Context, continuation rawjson.Object, request upstream.Request) (mcpwire.Message, error) {
-	p := s.unpark(continuation.Get("requestState").Text(), request.Client)
+func (s *Server) resume(ctx context.Context, repeat *call, continuation rawjson.Object, request upstream.Request) (mcpwire.Message, error) {
+	p := s.unpark(continuation.Get("requestState").Text(), request.Client, repeat)
 	if p == nil {
 		return mcpwire.Message{}, errUnparked
 	}

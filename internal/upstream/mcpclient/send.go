@@ -45,7 +45,7 @@ func forAgent(err error) mcpwire.Error {
 func (s *Server) request(ctx context.Context, method string, params rawjson.Object, request upstream.Request) (mcpwire.Message, error) {
 	continuation := request.Continuation.Object()
 	if isParked(continuation) {
-		return s.resume(ctx, continuation, request)
+		return s.resume(ctx, newCall(method, params), continuation, request)
 	}
 	response, err := s.attempt(ctx, method, append(params, continuation...), request)
 	if err != nil && asFault(err).stale && asFault(err).unsent {
