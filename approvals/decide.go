@@ -84,9 +84,13 @@ func obstacle(op *models.Operation, i operations.Inspection, seen models.Instant
 	switch {
 	case i.UnknownTwin != nil:
 		return fmt.Sprintf("Not approved: the outcome of %s, a call for the same action, is unknown. Settle that first.", i.UnknownTwin.ID), ""
-	case i.StartedTwin != nil && seen < i.StartedTwin.SentAt:
-		return fmt.Sprintf("Not approved: %s, a call for the same action, has started since this one was held. %s%s",
-			i.StartedTwin.ID, operations.Standing(i.StartedTwin), again), toldOfNews
+	case i.StartedTwin != nil && seen < i.StartedAt:
+		news := "has started"
+		if i.StartedAt != i.StartedTwin.SentAt {
+			news = "has turned out to have run"
+		}
+		return fmt.Sprintf("Not approved: %s, a call for the same action, %s since this one was held. %s%s",
+			i.StartedTwin.ID, news, operations.Standing(i.StartedTwin), again), toldOfNews
 	case seen < i.News:
 		return "Not approved: the tool's definition or its server's address has changed since this call was held." + again, toldOfNews
 	case inBatch && (op.Suspect || i.StartedTwin != nil):
@@ -97,11 +101,10 @@ func obstacle(op *models.Operation, i operations.Inspection, seen models.Instant
 
 // refuse records a refusal, and has the card show what the gate found.
 func refuse(s *operations.Step, i operations.Inspection, sentence, subject string) error {
-	if err := s.Record(models.Event{Kind: models.EventRefused, Subject: subject, Detail: sentence}); err != nil || i.Clear() {
+	if err := s.Record(models.Event{Kind: models.EventRefused, Subject: subject, Detail: sentence}); err != nil {
 		return err
 	}
-	_, err := s.Gate()
-	return err
+	return s.TurnBack(i)
 }
 
 func consent(s *operations.Step, seen models.Instant, reason string) error {

@@ -52,9 +52,6 @@ type Review struct {
 	CallsSince int
 }
 
-// CanUseEarlier reports whether there is an earlier success to answer with.
-func (r *Review) CanUseEarlier() bool { return r.Twin != nil && r.Twin.State == models.Succeeded }
-
 // Review gathers that for one operation.
 func (q *Queue) Review(ctx context.Context, id models.OperationID) (*Review, error) {
 	view := q.store.Read(ctx)
@@ -94,9 +91,25 @@ func suspectedTwin(view models.View, op *models.Operation, inspection operations
 	if id == 0 {
 		return nil, nil
 	}
+	id, err := successBehind(view, id)
+	if err != nil {
+		return nil, err
+	}
 	twin, err := view.Operation(id)
 	if errors.Is(err, models.ErrNotFound) { // retention has cleared it
 		return nil, nil
 	}
 	return twin, err
+}
+
+// successBehind looks past the repeats that were held in their turn and have not
+// run, to the success that they repeat. If there is none, it returns twin.
+func successBehind(view models.View, twin models.OperationID) (id models.OperationID, err error) {
+	// UNION ends the walk if two twins suspect each other.
+	err = view.Scan(`WITH RECURSIVE repeats AS (
+			SELECT id, state, suspect, twin_id FROM operations WHERE id = $1
+			UNION SELECT earlier.id, earlier.state, earlier.suspect, earlier.twin_id FROM repeats JOIN operations AS earlier ON earlier.id = repeats.twin_id
+			WHERE repeats.suspect AND repeats.state IN ('awaiting_approval', 'denied', 'expired', 'withdrawn', 'not_sent'))
+		SELECT COALESCE(MAX(id), $1) FROM repeats WHERE state = 'succeeded'`, []any{twin}, &id)
+	return id, err
 }

@@ -161,8 +161,7 @@ func (a *admission) suspect() (suspicion string, err error) {
 			return "It may be a duplicate: " + describeTwin(twin, now) + ".", nil
 		}
 		if !programsKey && a.marks.shape != 0 {
-			if twin, err = unknownLookalike(a.Tx.View, a.call.Client, a.marks.shape); twin != nil {
-				a.Op.TwinID = twin.ID
+			if a.Op.TwinID, err = lookalikeInDoubt(a.Tx.View, a.call.Client, a.marks.shape); a.Op.TwinID != 0 {
 				return "It may be a duplicate: it differs only in wording from an earlier call whose outcome is unknown.", nil
 			}
 		}

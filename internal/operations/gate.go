@@ -17,7 +17,8 @@ type Inspection struct {
 	Approvers []string // those whose approval counts now
 
 	UnknownTwin *models.Operation // while there is one, nothing opens the gate
-	StartedTwin *models.Operation // the last twin that was sent since the operation was admitted
+	StartedTwin *models.Operation // the last twin that was sent, or found to have run after all, since the operation was admitted
+	StartedAt   models.Instant    // when that was
 	Rebound     bool              // the tool's definition or its server's target changed since it was held
 
 	// News is when the last thing happened that an approver must have been shown:
@@ -60,14 +61,17 @@ func (e *Engine) inspect(view models.View, now models.Instant, known *catalog.Sn
 		i.UnknownTwin = others.inDoubt(op.ID, op.Client, op.Fingerprint)
 	}
 	if holdsRepeats(tool) {
-		i.StartedTwin = others.startedSince(op)
+		if twin := others.startedSince(op); twin != nil {
+			i.StartedTwin, i.StartedAt = twin, twin.SentAt
+		}
+		if twin := others.overturnedSince(op); twin != nil && twin.FinishedAt > i.StartedAt {
+			i.StartedTwin, i.StartedAt = twin, twin.FinishedAt
+		}
 	}
 	if others.err != nil {
 		return i, others.err
 	}
-	if i.StartedTwin != nil {
-		i.News = max(i.News, i.StartedTwin.SentAt)
-	}
+	i.News = max(i.News, i.StartedAt)
 	twin := cmp.Or(i.UnknownTwin, i.StartedTwin)
 	if twin != nil {
 		i.suspicion = "It may be a duplicate: " + describeTwin(twin, now) + "."
@@ -95,6 +99,14 @@ func (s *Step) Gate() (Inspection, error) {
 		return inspection, err
 	}
 	return inspection, s.pass(inspection)
+}
+
+// TurnBack has a held operation take on what the gate found, and never sends it.
+func (s *Step) TurnBack(i Inspection) error {
+	if i.Clear() {
+		return s.hold(i)
+	}
+	return s.pass(i)
 }
 
 func (s *Step) pass(i Inspection) error {

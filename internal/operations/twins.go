@@ -48,16 +48,11 @@ func (t *twins) find(clauses string, args ...any) *models.Operation {
 	if t.none || t.err != nil {
 		return nil
 	}
-	var found *models.Operation
-	found, t.err = first(t.view.Heads(clauses, append([]any{t.mark}, args...)...))
-	return found
-}
-
-func first(found []*models.Operation, err error) (*models.Operation, error) {
-	if len(found) == 0 {
-		return nil, err
+	var found []*models.Operation
+	if found, t.err = t.view.Heads(clauses, append([]any{t.mark}, args...)...); len(found) == 0 {
+		return nil
 	}
-	return found[0], err
+	return found[0]
 }
 
 // inDoubt prefers the given client's own twin with the same arguments.
@@ -105,14 +100,22 @@ func (t *twins) startedSince(op *models.Operation) *models.Operation {
 	return open
 }
 
-func unknownLookalike(view models.View, client string, shape int64) (*models.Operation, error) {
-	const clauses = "WHERE state = 'unknown' AND shape = $1 AND client = $2" + newest
-	// Asking for whole rows is several times dearer, even when there are none.
-	var found bool
-	if err := view.Scan("SELECT EXISTS (SELECT 1 FROM operations WHERE state = 'unknown' AND shape = $1)", []any{shape}, &found); err != nil || !found {
-		return nil, err
-	}
-	return first(view.Heads(clauses, shape, client))
+// overturnedSince returns the last twin that had been settled as not having
+// happened when op was admitted, and whose success has come in late.
+func (t *twins) overturnedSince(op *models.Operation) *models.Operation {
+	return t.find(amongFinished+`AND id <> $2 AND state = 'succeeded' AND finished_at > $3 AND sent_at <= $3
+		AND EXISTS (SELECT 1 FROM events WHERE operation_id = operations.id AND kind = 'settled' AND events.state = 'not_sent')`+lastFinished,
+		op.ID, op.CreatedAt)
+}
+
+// lookalikeInDoubt returns a client's latest lookalike that is unknown, or is
+// being sent again because it was. It returns zero if there is none.
+func lookalikeInDoubt(view models.View, client string, shape int64) (id models.OperationID, err error) {
+	err = view.Scan(`SELECT COALESCE(MAX(id), 0) FROM (
+		SELECT id, client FROM operations WHERE state = 'unknown' AND shape = $1 UNION ALL
+		SELECT id, client FROM operations WHERE state IN ('running', 'awaiting_input') AND doubted AND shape = $1) AS lookalikes WHERE client = $2`,
+		[]any{shape, client}, &id)
+	return id, err
 }
 
 // followedByAnotherWrite reports whether op's client has sent its server
