@@ -101,12 +101,24 @@ func resolve(server config.Server, record models.ToolRecord, settings []models.T
 		t.WatchSource = policy.FromDefault
 	}
 
+	if t.Class != policy.Read {
+		t.ForwardKey = forwardKey(server, record)
+	}
+	return t
+}
+
+// forwardKey names an argument by its whole path. On an API, one that names no
+// part of the request is in the body.
+func forwardKey(server config.Server, record models.ToolRecord) config.ForwardKey {
 	var declared config.ForwardKey
 	if record.Definition.Get("inputSchema", "properties", KeyArgument) != nil {
 		declared.Argument = KeyArgument
 	}
-	t.ForwardKey = cmp.Or(configured.ForwardKey, declared, server.ForwardKey)
-	return t
+	key := cmp.Or(server.Tools[record.Name].ForwardKey, declared, server.ForwardKey)
+	if part, _, _ := strings.Cut(key.Argument, "."); server.API != "" && part != "" && part != "body" && part != "query" && part != "headers" {
+		key.Argument = "body." + key.Argument
+	}
+	return key
 }
 
 func (t *Tool) classify(configured, floor policy.Class) (policy.Class, policy.Source) {

@@ -46,7 +46,7 @@ func TestAnUnknownTwinBlocksEveryClientAndTellsThemNothing(t *testing.T) {
 
 func TestAnUnheardSuccessHoldsEvenAProgramsNewKey(t *testing.T) {
 	s := start(t, testkit.Shop)
-	s.succeedUnheard("bot", keyed(call("note", "a"), "1"))
+	s.succeedUnheard(keyed(call("note", "a"), "1"))
 	s.Clock.Advance(23 * time.Hour)
 	s.deny(s.Gets("bot", keyed(call("note", "a"), "2"), pending, "never delivered"))
 	s.Runs(1)
@@ -116,10 +116,10 @@ func TestIdempotentToolsRepeat(t *testing.T) {
 	s.Gets("bot", call("set", "1"), ran)
 	s.Gets("bot", call("set", "1"), ran)
 
-	s.succeedUnheard("bot", call("set", "2"))
+	s.succeedUnheard(call("set", "2"))
 	s.Gets("bot", call("set", "2"), replayed)
 
-	s.succeedUnheard("bot", call("set", "3"))
+	s.succeedUnheard(call("set", "3"))
 	s.Gets("bot", call("set", "4"), ran)
 	s.Gets("bot", call("set", "3"), ran) // a replay would leave it at 4
 	s.Runs(6)

@@ -74,14 +74,14 @@ func (s site) settle(answer rig.Answer, happened bool) {
 }
 
 // succeedUnheard has a call succeed after its caller has hung up.
-func (s site) succeedUnheard(client string, c rig.Call) *models.Operation {
+func (s site) succeedUnheard(c rig.Call) *models.Operation {
 	s.t.Helper()
 	hasRun, release := s.Provider.Stall(c.Tool)
-	_, leave := s.Begin(client, c)
+	_, leave := s.Begin("bot", c)
 	<-hasRun
 	leave()
 	// A round trip, so that the gateway has seen the closed connection.
-	s.Gets(client, call("find", "anything"), ran)
+	s.Gets("bot", call("find", "anything"), ran)
 	release()
 	all := s.Operations()
 	return s.Await(all[len(all)-2].ID.String(), models.Succeeded)

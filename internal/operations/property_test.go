@@ -24,7 +24,7 @@ func TestOneActionHasOneEffect(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			w := &world{
-				site: start(t, testkit.Shop+"key_ttl: 1000h\n"), random: rand.New(rand.NewPCG(seed, 0)),
+				site: start(t, testkit.Shop+"key_ttl: 1000h\n"), random: rand.New(rand.NewPCG(seed, 0)), //nolint:gosec // seeded, so that a failure repeats
 				sends: map[models.OperationID]int{}, effects: map[models.OperationID]int{}, approved: map[models.OperationID]bool{},
 			}
 			steps := []func(){w.call, w.call, w.call, w.retry, w.retry, w.retry, w.fault, w.fault, w.decide, w.decide, w.settle, w.runNow, w.disturb}

@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"countersign/internal/rawjson"
+	"countersign/internal/rig"
 	"countersign/internal/testkit"
 	"countersign/models"
 )
@@ -114,4 +115,41 @@ func TestUnknownWhenCanBeSet(t *testing.T) {
 	s.Provider.Next("note", testkit.ToolError("the ledger is catching up"), testkit.ToolError("timeout must be positive"))
 	s.Gets("bot", call("note", "a"), unknown)
 	s.Gets("bot", call("note", "b"), testkit.Failed)
+}
+
+func TestTheAgentsOwnValueForAForwardedKeyMakesNoNewAction(t *testing.T) {
+	book := func(id string) rig.Call {
+		return rig.Call{Tool: "book", Args: rig.Args{"ref": "a", "request_id": id}}
+	}
+	for name, first := range map[string]string{"as configured": forwarding, "configured since": testkit.Shop} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, first)
+			s.Provider.Next("book", testkit.Drop)
+			lost := s.Gets("bot", book("one"), unknown)
+			s.Reconfigure(forwarding)
+			s.Gets("bot", book("two"), unknown)
+			s.settle(lost, true)
+			s.Gets("bot", book("three"), pending, "duplicate")
+			s.Runs(1)
+		})
+	}
+}
+
+func TestALookalikeIsHeldDuringAResend(t *testing.T) {
+	s := start(t, forwarding)
+	s.Provider.Next("book", testkit.Drop)
+	s.Gets("bot", call("book", "a room"), unknown)
+	resent, _ := s.Provider.Stall("book")
+	s.Begin("bot", call("book", "a room"))
+	<-resent
+	s.Gets("bot", call("book", "one room"), pending, "wording")
+	s.Runs(1)
+}
+
+func TestAHeldReadGetsNoKey(t *testing.T) {
+	s := start(t, testkit.Shop+"    forward_key: {argument: ref}\nrules: [{tool: shop/find, action: ask}]\n")
+	s.Gets("bot", call("note", "a"), ran)
+	find := call("find", s.Only().ForwardedKey)
+	s.approve(s.Gets("bot", find, pending))
+	s.Gets("bot", find, replayed, `"count":1`)
 }

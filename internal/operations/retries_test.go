@@ -29,7 +29,7 @@ func TestAClientGivesUpAndRetriesWithoutAKey(t *testing.T) {
 
 func TestAMissedAnswerIsCollectedOnce(t *testing.T) {
 	s := start(t, testkit.Shop)
-	s.succeedUnheard("bot", call("note", "a"))
+	s.succeedUnheard(call("note", "a"))
 	s.Clock.Advance(50 * time.Minute)
 	s.Gets("bot", call("note", "a"), replayed, `"effect":1`)
 	s.Runs(1)

@@ -62,7 +62,7 @@ func (e *Engine) submit(ctx context.Context, call *Call) (answer Answer, waited 
 		return answer, 0
 	}
 
-	a := admission{marks: marksOf(call.Server, call.Tool, tool.Identity, call.Arguments), unreachable: unreachable}
+	a := admission{marks: marksOf(tool, call.Arguments), unreachable: unreachable}
 	_, err := e.step(ctx, models.Agent(call.Client), func(s *Step) error {
 		s.call, a.Step = call, s
 		return a.decide()

@@ -177,6 +177,10 @@ paths:
     post: {operationId: closeTask}
   /tasks/purge:
     post: {operationId: purgeTasks}
+  /imports:
+    post:
+      operationId: importTasks
+      requestBody: {content: {text/plain: {}}}
   /orders:
     post:
       operationId: createOrder

@@ -86,3 +86,12 @@ func TestNothingIsSentWithoutTheDocument(t *testing.T) {
 	equal(t, "health names the file", strings.Contains(f.Servers["tasks"].Health().Problem, "tasks.yaml.missing"), true)
 	f.runs(0)
 }
+
+// A send without the key would make its resend a second effect.
+func TestABodyOfTextIsNotSentWithoutItsKey(t *testing.T) {
+	f := start(t, "    openapi: DOCUMENT\n    forward_key: {argument: body.once}\nrules: [{action: allow}]\n")
+	for _, text := range []string{"a,b", `{"a":1}`} {
+		f.Expect(f.callTool("importTasks", "", rig.Args{"body": text}), "not_sent", "forward_key")
+	}
+	f.runs(0)
+}

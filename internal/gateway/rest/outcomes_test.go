@@ -142,3 +142,14 @@ func TestVerifySettlesALostAnswer(t *testing.T) {
 		})
 	}
 }
+
+func TestUnknownWhenAppliesToAnAPIOnlyIfItIsSet(t *testing.T) {
+	f := start(t, "    tools: {POST /set: {unknown_when: '^HTTP 424|bank timed out'}}\n")
+	f.then(answering(http.StatusBadRequest, "the bank timed out"), answering(http.StatusBadRequest, "no such card"),
+		answering(http.StatusBadRequest, "the bank timed out"), answering(http.StatusFailedDependency, ""))
+	f.send("POST /unset", "").is(http.StatusBadRequest)
+	f.send("POST /set?n=1", "").is(http.StatusBadRequest)
+	f.send("POST /set?n=2", "").isProblem(http.StatusBadGateway, "outcome_unknown")
+	f.send("POST /set?n=3", "").isProblem(http.StatusBadGateway, "outcome_unknown")
+	f.runs(4)
+}

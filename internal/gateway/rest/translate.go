@@ -71,7 +71,7 @@ func fields(encoded string) (parsed rawjson.Value, spelling string, err error) {
 
 func (t *translation) readHeaders(token string) error {
 	server := t.server
-	server.ForwardKey = t.known.Tool(server.Name, t.tool).ForwardKey
+	server.ForwardKey = cmp.Or(server.Tools[t.tool].ForwardKey, server.ForwardKey)
 	var meaningful httpcall.Fields
 	header := httpcall.EndToEnd(t.request.Header)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
@@ -137,9 +137,7 @@ func (t *translation) readJSON(text rawjson.Value) error {
 
 // checkRoomForKey refuses now what could never be sent.
 func (t *translation) checkRoomForKey() error {
-	tool := t.known.Tool(t.server.Name, t.tool)
-	part, _, _ := strings.Cut(tool.ForwardKey.Argument, ".")
-	if tool.Class == policy.Read || part == "" || part == "query" || part == "headers" || t.arguments.HasMembers() {
+	if !strings.HasPrefix(t.known.Tool(t.server.Name, t.tool).ForwardKey.Argument, "body.") || t.arguments.HasMembers() {
 		return nil
 	}
 	return invalid("This API takes its idempotency key in the body (forward_key), so the body must be a JSON object or a form.")

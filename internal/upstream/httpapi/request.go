@@ -72,7 +72,7 @@ func resolve(document *openapi.Document, request upstream.Request) (call httpcal
 	call, others := httpcall.ParseArguments(request.Arguments)
 	switch {
 	case request.Write, len(others) == 0 && leadsToTool(call.Path):
-		err = addKey(&call, others)
+		err = checkBody(call)
 	case op != nil: // a `verify` gives the arguments of the MCP tool
 		var arguments rawjson.Value
 		arguments, err = openapi.Request(op.Definition, request.Arguments)
@@ -89,17 +89,12 @@ func resolve(document *openapi.Document, request upstream.Request) (call httpcal
 	return call, method, err
 }
 
-// addKey moves a forwarded key into the body, if forward_key names no part of the request.
-func addKey(call *httpcall.Arguments, others rawjson.Object) error {
-	for _, member := range others {
-		path, key := []string{member.Name}, member.Value
-		for inner := key.Object(); len(inner) == 1; inner = key.Object() {
-			path, key = append(path, inner[0].Name), inner[0].Value
-		}
-		if !call.HasMembers() {
-			return errors.New("forward_key names a member of the body, and this body has no members")
-		}
-		call.Body = call.Body.Set(path, key)
+// checkBody fails if a forwarded key was put in a body that is sent as bytes. It
+// would not reach the API, and a resend would be taken for safe.
+func checkBody(call httpcall.Arguments) error {
+	var sent httpcall.Arguments
+	if len(call.Bytes) > 0 && call.Body != nil && (sent.SetBytes(call.ContentType, call.Bytes) != nil || !rawjson.Same(sent.Body, call.Body)) {
+		return errors.New("forward_key names a member of the body, and this body is neither JSON nor a form")
 	}
 	return nil
 }

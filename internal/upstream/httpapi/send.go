@@ -55,7 +55,12 @@ func (s *Server) Send(ctx context.Context, request upstream.Request) upstream.Ou
 	case int64(len(body)) > s.answerLimit:
 		return upstream.Outcome{Reason: fmt.Sprintf("The API's answer (%s) is larger than the limit of %d bytes (limits.answer).", httpcall.StatusLine(response.StatusCode), s.answerLimit)}
 	}
-	return judge(httpcall.Response{Status: response.StatusCode, Header: passable(response), Body: body}, request.Write)
+	outcome := judge(httpcall.Response{Status: response.StatusCode, Header: passable(response), Body: body}, request.Write)
+	// An API's status says more than its words, unless the config knows better.
+	if outcome.Verdict == upstream.Failed && s.config.Tools[request.Tool].UnknownWhen != nil {
+		outcome.ErrorText = httpcall.StatusLine(response.StatusCode) + "\n" + string(body)
+	}
+	return outcome
 }
 
 func judge(response httpcall.Response, write bool) upstream.Outcome {
