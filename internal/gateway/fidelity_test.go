@@ -160,3 +160,16 @@ func TestBadServersDoNotHoldUpAGoodOne(t *testing.T) {
 	late.Up()
 	testkit.Eventually(t, "the late server's tools", func() bool { return slices.Contains(bot.tools(), "late__note") })
 }
+
+func TestAStructuredErrorIsStillHeardBesideADoubt(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.Shop)
+	site.Provider.Next("note", func(x testkit.Exchange) {
+		x.Reply("result", `{"isError":true,"content":[],"structuredContent":{"error":"the bank timed out"}}`)
+	})
+	result := legacy("tools/call", `{"name":"note"}`).result(t, site)
+	equal(t, "the code", result.Get("_meta", "countersign/operation", "code").Text(), "outcome_unknown")
+	if !strings.Contains(string(result.Get("content")), "the bank timed out") || result.Get("structuredContent") != nil {
+		t.Errorf("got %s", result)
+	}
+}

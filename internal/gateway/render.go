@@ -42,6 +42,9 @@ func (g *gateway) render(answer operations.Answer, report bool) (rawjson.Object,
 			With("operation_id", id).With("state", about.Get("state")).With("url", url)
 		// No structuredContent: strict clients check it against the tool's output schema even in an error.
 		content := append([]rawjson.Value{textBlock(string(own.Value()))}, result.Get("content").Items()...)
+		if words := result.Get("structuredContent"); len(content) == 1 && words != nil {
+			content = append(content, textBlock(string(words)))
+		}
 		result = mcpwire.Object("content", rawjson.Array(content...)).With("isError", rawjson.Bool(true))
 	case report:
 		result = withBlock(result, textBlock(fmt.Sprintf("This is the earlier result of operation %s, whose state is %s. Nothing ran again.", answer.Operation, answer.State)))

@@ -74,7 +74,7 @@ func (s site) settle(answer rig.Answer, happened bool) {
 }
 
 // succeedUnheard has a call succeed after its caller has hung up.
-func (s site) succeedUnheard(c rig.Call) *models.Operation {
+func (s site) succeedUnheard(c rig.Call) {
 	s.t.Helper()
 	hasRun, release := s.Provider.Stall(c.Tool)
 	_, leave := s.Begin("bot", c)
@@ -84,7 +84,7 @@ func (s site) succeedUnheard(c rig.Call) *models.Operation {
 	s.Gets("bot", call("find", "anything"), ran)
 	release()
 	all := s.Operations()
-	return s.Await(all[len(all)-2].ID.String(), models.Succeeded)
+	s.Await(all[len(all)-2].ID.String(), models.Succeeded)
 }
 
 func (s site) awaitAttempts(id models.OperationID, n int) {
