@@ -115,9 +115,12 @@ func TestOneFailureSparesItsNeighbours(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 90 {
 		writers.Go(func() {
-			name := fmt.Sprint("c", i)
-			err := store.Write(t.Context(), func(tx *models.Tx) error {
-				if err := tx.SetCounter(name, 1); err != nil || i%3 == 0 {
+			name, write := fmt.Sprint("c", i), store.WriteRepeatable
+			if i%10 == 0 {
+				write = store.Write
+			}
+			err := write(t.Context(), func(tx *models.Tx) error {
+				if _, err := tx.Exec("INSERT INTO counters VALUES ($1, 1)", name); err != nil || i%3 == 0 {
 					return err
 				}
 				if i%3 == 1 {

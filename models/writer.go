@@ -6,7 +6,9 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,17 +29,23 @@ var errClosed = errors.New("the store is closed")
 //
 // If ctx ends before its turn, change does not run.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
-	job := &job{cancelled: ctx.Err, change: change, done: make(chan struct{})}
-	if !s.writer.enqueue(job) {
-		return errClosed
-	}
-	<-job.done
-	return job.err
+	return s.writer.do(&job{cancelled: ctx.Err, change: change})
 }
 
-// WriteSoon queues a change that a crash may lose, and does not wait. It runs
-// before any write that this process queues after it.
-func (s *Store) WriteSoon(change func(*Tx) error) { s.writer.enqueue(&job{change: change}) }
+// WriteRepeatable is [Store.Write] for a change that may be undone and run again
+// when a neighbour fails. Such changes share a savepoint, which is much of their cost.
+func (s *Store) WriteRepeatable(ctx context.Context, change func(*Tx) error) error {
+	return s.writer.do(&job{cancelled: ctx.Err, change: change, repeatable: true})
+}
+
+// WriteSoon queues a repeatable change that a crash may lose, and does not wait.
+// It runs before any write that this process queues after it.
+func (s *Store) WriteSoon(change func(*Tx) error) {
+	s.writer.enqueue(&job{cancelled: context.Background().Err, change: change, repeatable: true})
+}
+
+// Crowded reports whether writes have lately had to wait in numbers.
+func (s *Store) Crowded() bool { return s.writer.crowd.Load() > 8<<8 }
 
 // Writable returns nil if the store took its last write, or takes one now.
 func (s *Store) Writable(ctx context.Context) error {
@@ -48,10 +56,11 @@ func (s *Store) Writable(ctx context.Context) error {
 }
 
 type job struct {
-	cancelled func() error
-	change    func(*Tx) error
-	err       error
-	done      chan struct{} // nil if nobody waits
+	cancelled  func() error
+	change     func(*Tx) error
+	repeatable bool
+	err        error
+	done       chan struct{} // nil if nobody waits
 }
 
 // group is what the transactions of one commit share.
@@ -67,12 +76,14 @@ type writer struct {
 	wake    chan struct{}
 	lazy    *time.Timer
 	failing atomic.Bool
+	crowd   atomic.Int64 // the running mean of a group's size, in 256ths
 
 	mu     sync.Mutex
 	queue  []*job
 	closed bool
 
 	// Only run touches these.
+	jobs    []*job // the group that is being committed
 	conn    *sql.Conn
 	session *session
 	last    Instant
@@ -88,6 +99,14 @@ func (w *writer) nudge() {
 	case w.wake <- struct{}{}:
 	default:
 	}
+}
+
+func (w *writer) do(j *job) error {
+	if j.done = make(chan struct{}); !w.enqueue(j) {
+		return errClosed
+	}
+	<-j.done
+	return j.err
 }
 
 func (w *writer) enqueue(j *job) bool {
@@ -115,38 +134,47 @@ func (w *writer) close() {
 func (w *writer) run() {
 	defer w.disconnect()
 	for range w.wake {
-		jobs, last := w.take()
-		if len(jobs) > 0 {
-			w.finish(jobs, w.commit(jobs))
+		// A commit costs more than many jobs do. So in a rush, the callers that are
+		// about to arrive get the processor first, and a place in this one.
+		for turns := 3; turns > 0 && w.store.Crowded(); turns-- {
+			runtime.Gosched()
 		}
-		if last {
+		if w.take(); len(w.jobs) > 0 {
+			w.finish(w.commit())
+		}
+		if w.drained() {
 			return
 		}
 	}
 }
 
-func (w *writer) take() (jobs []*job, last bool) {
+// take moves waiting jobs into the group, as far as it has room.
+func (w *writer) take() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	n := min(len(w.queue), largestGroup)
-	jobs, w.queue = w.queue[:n:n], w.queue[n:]
+	n := min(len(w.queue), largestGroup-len(w.jobs))
+	w.jobs, w.queue = append(w.jobs, w.queue[:n]...), slices.Delete(w.queue, 0, n)
 	if len(w.queue) > 0 {
 		w.nudge()
-		return jobs, false
+	} else {
+		w.lazy.Stop()
 	}
-	w.queue = nil
-	w.lazy.Stop()
-	return jobs, w.closed
+}
+
+func (w *writer) drained() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.closed && len(w.queue) == 0
 }
 
 // finish hands out the results. If the commit failed, so did every job: even a
 // refusal may rest on a neighbour's change that is now undone.
-func (w *writer) finish(jobs []*job, err error) {
+func (w *writer) finish(err error) {
 	w.failing.Store(err != nil)
 	if err != nil {
 		w.rollBack()
 	}
-	for _, j := range jobs {
+	for _, j := range w.jobs {
 		if err != nil {
 			j.err = fmt.Errorf("the store cannot be written: %w", err)
 		}
@@ -156,46 +184,68 @@ func (w *writer) finish(jobs []*job, err error) {
 			w.store.options.Log.Warn("a deferred write was lost", "error", j.err)
 		}
 	}
+	w.jobs = slices.Delete(w.jobs, 0, len(w.jobs))
 }
 
-func (w *writer) commit(jobs []*job) error {
+func (w *writer) commit() error {
 	ctx, cancel := w.store.engine.patience()
 	defer cancel()
 	if err := w.begin(ctx); err != nil {
 		return err
 	}
 	g := &group{counters: map[string]int64{}, maxBytes: w.store.options.MaxBytes}
-	for _, j := range jobs {
-		if j.cancelled != nil {
-			if j.err = j.cancelled(); j.err != nil {
-				continue
-			}
+	for next := 0; next < len(w.jobs); {
+		jobs := w.jobs[next:]
+		if once := slices.IndexFunc(jobs, func(j *job) bool { return !j.repeatable }); once >= 0 {
+			jobs = jobs[:max(once, 1)]
 		}
-		if err := w.apply(ctx, g, j); err != nil {
+		if err := w.apply(ctx, g, jobs); err != nil {
 			return err
+		}
+		if next += len(jobs); next == len(w.jobs) {
+			w.take() // those that came meanwhile
 		}
 	}
 	if err := w.store.engine.commit(ctx, w.session, g.changed); err != nil {
 		return err
 	}
 	w.store.signals.publish(g.changed)
+	w.crowd.Store((7*w.crowd.Load() + int64(len(w.jobs))<<8) / 8)
 	return nil
 }
 
-// apply runs one job inside a savepoint. It fails only if the whole group is lost.
-func (w *writer) apply(ctx context.Context, g *group, j *job) error {
-	if _, err := w.session.exec(ctx, "SAVEPOINT job"); err != nil {
+// apply runs jobs inside one savepoint. If one of several fails, each runs again
+// by itself. It returns an error only if the whole group is lost.
+func (w *writer) apply(ctx context.Context, g *group, jobs []*job) error {
+	if _, err := w.session.exec(ctx, "SAVEPOINT jobs"); err != nil {
 		return err
 	}
-	w.last = max(w.last+1, w.store.Now())
-	if j.err = guarded(j.change, &Tx{View: View{ctx, w.session}, Now: w.last, group: g}); j.err != nil {
-		clear(g.counters)
-		if _, err := w.session.exec(ctx, "ROLLBACK TO job"); err != nil {
-			return j.err // SQLite ended the transaction itself, as on a full disk
+	var failure error
+	for _, j := range jobs {
+		if j.err = j.cancelled(); j.err != nil {
+			continue
+		}
+		w.last = max(w.last+1, w.store.Now())
+		if j.err = guarded(j.change, &Tx{View: View{ctx, w.session}, Now: w.last, group: g}); j.err != nil {
+			failure = j.err
+			break
 		}
 	}
-	_, err := w.session.exec(ctx, "RELEASE job")
-	return err
+	if failure != nil {
+		clear(g.counters)
+		if _, err := w.session.exec(ctx, "ROLLBACK TO jobs"); err != nil {
+			return failure // SQLite ended the transaction itself, as on a full disk
+		}
+	}
+	if _, err := w.session.exec(ctx, "RELEASE jobs"); err != nil || failure == nil || len(jobs) == 1 {
+		return err
+	}
+	for alone := range slices.Chunk(jobs, 1) {
+		if err := w.apply(ctx, g, alone); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // guarded keeps one caller's bug from ending every call in flight.

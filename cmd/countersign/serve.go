@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 
 	"countersign/internal/app"
 	"countersign/internal/auth"
@@ -20,6 +21,10 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, flags *storeFlags) (err error) {
+	// So little is live that the collector would run every few hundred calls. These
+	// untouched bytes space it out, and unlike a higher GOGC do not grow with the heap.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
+
 	log := c.logger()
 	cfg, err := config.Load(c.path())
 	if c.absent(err) {

@@ -49,7 +49,7 @@ func Position(view models.View) (int64, error) { return view.Counter(position) }
 // and the faster calls arrive the longer.
 func (f *Feed) Run(ctx context.Context) {
 	for failing := false; Pause(ctx, time.Second); {
-		err := f.follow(ctx, rest)
+		err := f.follow(ctx, f.rest)
 		if err != nil && !failing && ctx.Err() == nil {
 			f.log.Warn("the log's index and the audit chain are falling behind", "error", err)
 		}

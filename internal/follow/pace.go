@@ -7,15 +7,17 @@ import (
 	"countersign/models"
 )
 
-// rush is how many events a second mean that calls need the machine.
+// rush is how many events a second mean that calls may need the machine.
 const rush = 1000
 
-// rest returns how long to give way after some work, at a rate of arriving
-// events. The feed keeps up with about twice a rush, and past that falls behind.
-func rest(worked time.Duration, rate float64) time.Duration {
-	const most = 24 // times as long as it worked
-	rushes := rate / rush
-	return min(time.Duration(min(rushes*rushes, most)*float64(worked)), time.Second)
+// rest returns how long to give way after some work, at a rate of arriving events.
+// While calls queue for the store the feed all but stops, and catches up afterwards.
+func (f *Feed) rest(worked time.Duration, rate float64) time.Duration {
+	share := min(rate/rush, 1)
+	if share == 1 && f.store.Crowded() {
+		share = 32
+	}
+	return min(time.Duration(share*float64(worked)), time.Second)
 }
 
 // progress is how far followers had come at a moment.

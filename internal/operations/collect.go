@@ -94,7 +94,7 @@ func (e *Engine) Delivered(answer Answer) {
 	mark := func(tx *models.Tx) error { return tx.MarkDelivered(answer.Operation, answer.undelivered) }
 	if !e.store.Shared() {
 		e.store.WriteSoon(mark)
-	} else if err := e.store.Write(e.sends, mark); err != nil { // the next request may go to another node
+	} else if err := e.store.WriteRepeatable(e.sends, mark); err != nil { // the next request may go to another node
 		e.log.Warn("a delivery was not recorded", "operation", answer.Operation.String(), "error", err)
 	}
 }

@@ -30,7 +30,7 @@ func (e *Engine) save(f *flight, took time.Duration, outcome upstream.Outcome) {
 // only at shutdown, and then the next start finds the operation in doubt.
 func (e *Engine) persist(f *flight, took time.Duration, work func(*Step) error) {
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		s, err := e.step(context.Background(), models.System, func(s *Step) error {
+		s, err := e.step(context.Background(), e.store.WriteRepeatable, models.System, func(s *Step) error {
 			s.Op, s.Tool = new(f.claimed), f.tool
 			return work(s)
 		})

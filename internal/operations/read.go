@@ -52,7 +52,7 @@ func (e *Engine) read(ctx context.Context, server upstream.Server, tool *catalog
 	}
 
 	attempt := models.Attempt{Client: call.Client, RPCID: call.RPCID, Disposition: models.New}
-	s, err := e.step(context.WithoutCancel(ctx), models.Agent(call.Client), func(s *Step) error {
+	s, err := e.step(context.WithoutCancel(ctx), e.store.WriteRepeatable, models.Agent(call.Client), func(s *Step) error {
 		s.Op, s.Tool = newOperation(call, tool), tool
 		s.Op.Envelope = nil // it is never sent again
 		if err := s.move(t); err != nil {

@@ -28,7 +28,7 @@ type Step struct {
 // once the claim is on disk.
 func (e *Engine) Change(ctx context.Context, id models.OperationID, by models.Actor, change func(*Step) error) (*models.Operation, error) {
 	var refused error
-	s, err := e.step(ctx, by, func(s *Step) error {
+	s, err := e.step(ctx, e.store.Write, by, func(s *Step) error {
 		if err := s.load(id); err != nil {
 			return err
 		}
@@ -47,10 +47,16 @@ func (e *Engine) Change(ctx context.Context, id models.OperationID, by models.Ac
 	return s.Op, refused
 }
 
-func (e *Engine) step(ctx context.Context, by models.Actor, work func(*Step) error) (*Step, error) {
-	s := &Step{By: by, engine: e}
-	err := e.store.Write(ctx, func(tx *models.Tx) (err error) {
-		s.Tx = tx
+// writeFunc is one of the store's ways to run a transaction.
+type writeFunc func(context.Context, func(*models.Tx) error) error
+
+func (e *Engine) step(ctx context.Context, write writeFunc, by models.Actor, work func(*Step) error) (*Step, error) {
+	s := new(Step)
+	err := write(ctx, func(tx *models.Tx) (err error) {
+		if s.flight != nil { // claimed by a run that has been undone
+			e.land(s.flight)
+		}
+		*s = Step{Tx: tx, By: by, engine: e}
 		if s.known, err = e.catalog.In(tx); err != nil {
 			return err
 		}

@@ -62,9 +62,10 @@ func (e *Engine) submit(ctx context.Context, call *Call) (answer Answer, waited 
 		return answer, 0
 	}
 
-	a := admission{marks: marksOf(tool, call.Arguments), unreachable: unreachable}
-	_, err := e.step(ctx, models.Agent(call.Client), func(s *Step) error {
-		s.call, a.Step = call, s
+	var a admission
+	marks := marksOf(tool, call.Arguments)
+	_, err := e.step(ctx, e.store.WriteRepeatable, models.Agent(call.Client), func(s *Step) error {
+		s.call, a = call, admission{Step: s, marks: marks, unreachable: unreachable}
 		return a.decide()
 	})
 	if err != nil {
