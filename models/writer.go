@@ -82,8 +82,8 @@ type writer struct {
 	queue  []*job
 	closed bool
 
-	// Only run touches these.
-	jobs    []*job // the group that is being committed
+	turn    sync.Mutex // guards the rest
+	jobs    []*job     // the group that is being committed
 	conn    *sql.Conn
 	session *session
 	last    Instant
@@ -105,6 +105,12 @@ func (w *writer) do(j *job) error {
 	if j.done = make(chan struct{}); !w.enqueue(j) {
 		return errClosed
 	}
+	// A lone caller commits for itself, which spares it two changes of thread.
+	if !w.store.Crowded() && w.turn.TryLock() {
+		w.work()
+	} else {
+		w.nudge()
+	}
 	<-j.done
 	return j.err
 }
@@ -116,9 +122,7 @@ func (w *writer) enqueue(j *job) bool {
 		return false
 	}
 	w.queue = append(w.queue, j)
-	if j.done != nil {
-		w.nudge()
-	} else if len(w.queue) == 1 {
+	if j.done == nil && len(w.queue) == 1 {
 		w.lazy.Reset(lazyDelay)
 	}
 	return true
@@ -139,12 +143,19 @@ func (w *writer) run() {
 		for turns := 3; turns > 0 && w.store.Crowded(); turns-- {
 			runtime.Gosched()
 		}
-		if w.take(); len(w.jobs) > 0 {
-			w.finish(w.commit())
-		}
-		if w.drained() {
+		w.turn.Lock()
+		if w.work(); w.drained() {
+			w.turn.Lock() // for good
 			return
 		}
+	}
+}
+
+// work commits one group, and gives up the turn.
+func (w *writer) work() {
+	defer w.turn.Unlock()
+	if w.take(); len(w.jobs) > 0 {
+		w.finish(w.commit())
 	}
 }
 
