@@ -116,13 +116,9 @@ func (a *admission) conflict(first *models.Operation) error {
 
 func (a *admission) conflictAnswer() Answer {
 	const most = 20
-	differences := rawjson.Diff(a.Op.Arguments, a.call.Arguments)
-	var fields []string
-	for _, difference := range differences[:min(len(differences), most)] {
-		fields = append(fields, difference.Path)
-	}
-	if len(differences) > most {
-		fields = append(fields, fmt.Sprintf("and %d more", len(differences)-most))
+	fields := rawjson.Diff(a.Op.Arguments, a.call.Arguments, most+1)
+	if len(fields) > most {
+		fields[most] = "and more"
 	}
 	answer := a.engine.refusal(IdempotencyConflict, fmt.Sprintf(
 		"This call did not run: its key already names an operation with other arguments. The fields that differ: %s. The state of that operation: %s.",

@@ -82,12 +82,12 @@ func TestEditsKeepTheRest(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	var paths []string
-	for _, d := range rawjson.Diff(rawjson.Value(`{"a":1,"o":{"l":[1,2]},"n":null}`), rawjson.Value(`{"a":1.0,"o":{"l":[1,3,4]},"z":1}`)) {
-		paths = append(paths, d.Path)
-	}
-	if want := []string{"o.l[1]", "o.l[2]", "n", "z"}; !slices.Equal(paths, want) {
-		t.Errorf("got %v, want %v", paths, want)
+	a, b := rawjson.Value(`{"a":1,"o":{"l":[1,2]},"n":null}`), rawjson.Value(`{"a":1.0,"o":{"l":[1,3,4]},"z":1}`)
+	all := []string{"o.l[1]", "o.l[2]", "n", "z"}
+	for most := 1; most <= 5; most++ {
+		if got, want := rawjson.Diff(a, b, most), all[:min(most, len(all))]; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
 	}
 }
 
