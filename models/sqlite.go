@@ -81,7 +81,9 @@ func (*sqliteEngine) dialector(pool gorm.ConnPool) gorm.Dialector {
 
 func (*sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
 	// fullfsync matters on macOS, where a plain fsync stops at the drive's cache.
-	const pragmas = "PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192; PRAGMA journal_size_limit=67108864;"
+	// Rare checkpoints write a page that many calls have changed only once.
+	const pragmas = `PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192;
+		PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=67108864`
 	_, err := conn.ExecContext(ctx, pragmas)
 	return err
 }
