@@ -31,16 +31,9 @@ func missing(t testing.TB, what string) {
 	t.Skipf("needs %s", what)
 }
 
-// reportSkips writes to the terminal if there is one, because `go test ./...`
-// hides all that a passing package prints.
 func reportSkips() {
-	out := os.Stderr
-	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
-		defer terminal.Close()
-		out = terminal
-	}
 	for _, what := range slices.Sorted(maps.Keys(skips.tests)) {
-		fmt.Fprintf(out, "e2e: skipped %s: needs %s\n", strings.Join(skips.tests[what], ", "), what)
+		fmt.Fprintf(os.Stderr, "e2e: skipped %s: needs %s\n", strings.Join(skips.tests[what], ", "), what)
 	}
 }
 
