@@ -21,7 +21,7 @@ import (
 	"countersign/models"
 )
 
-const secretPath = "/T000/very-secret-path"
+const secretPath = "/T000/very-secret-path" //nolint:gosec // made up for this test
 
 type delivery struct {
 	header http.Header

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -187,7 +188,7 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 func open(data []byte, opts ...jsontext.Options) *decoder {
 	dec := decoders.Get().(*decoder)
-	dec.source = *bytes.NewBuffer(data[:len(data):len(data)])
+	dec.source = *bytes.NewBuffer(slices.Clip(data))
 	dec.Reset(&dec.source, opts...)
 	return dec
 }

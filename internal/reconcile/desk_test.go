@@ -2,6 +2,7 @@ package reconcile_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -60,13 +61,12 @@ func (d team) cases(filter reconcile.Filter, want ...models.OperationID) []recon
 	testkit.Must(d.t, err)
 	count, err := d.Desk.Count(d.t.Context(), filter)
 	testkit.Must(d.t, err)
-	if len(cases) != len(want) || count != len(want) {
-		d.t.Fatalf("%+v lists %d cases and counts %d, want %d", filter, len(cases), count, len(want))
+	var got []models.OperationID
+	for _, c := range cases {
+		got = append(got, c.Op.ID)
 	}
-	for i, c := range cases {
-		if c.Op.ID != want[i] {
-			d.t.Fatalf("case %d of %+v is %s, want %s", i, filter, c.Op.ID, want[i])
-		}
+	if !slices.Equal(got, want) || count != len(want) {
+		d.t.Fatalf("%+v lists %v and counts %d, want %v", filter, got, count, want)
 	}
 	return cases
 }
