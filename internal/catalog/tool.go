@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"countersign/internal/config"
@@ -78,6 +79,9 @@ func resolve(server config.Server, record models.ToolRecord, settings []models.T
 		Changed:   record.Reviewed != nil && !rawjson.Same(record.Reviewed, record.Definition),
 		ForClient: map[string]policy.Action{},
 		Binding:   binding(server, record.Definition),
+	}
+	if t.Verify != nil { // its answers are kept with the operation, as evidence
+		t.Redact = slices.Concat(t.Redact, server.Tools[t.Verify.Tool].Redact)
 	}
 	for _, setting := range settings {
 		if setting.Client == "" {
