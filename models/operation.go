@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bytes"
 	"strings"
 
 	"countersign/internal/policy"
@@ -104,6 +105,9 @@ type Operation struct {
 
 // InDoubt reports whether the operation may have taken effect without anyone knowing.
 func (op *Operation) InDoubt() bool { return op.State == Unknown || op.Doubted }
+
+// Cut reports whether Arguments holds only the start of them, as [Brief] gives long ones.
+func (op *Operation) Cut() bool { return len(op.Excerpt) > 0 && bytes.Equal(op.Excerpt, op.Arguments) }
 
 // RedactPaths returns the paths that were configured as secret when it was called.
 func (op *Operation) RedactPaths() []string {

@@ -19,7 +19,7 @@ var (
 	selectHeads = "SELECT " + strings.Join(headColumns, ", ") + " FROM operations "
 	selectWhole = "SELECT " + strings.Join(operations.columns, ", ") + " FROM operations WHERE id = $1"
 	selectBrief = "operations." + strings.Join(headColumns, ", operations.") +
-		", COALESCE(operations.excerpt, operations.arguments) AS arguments"
+		", operations.excerpt, COALESCE(operations.excerpt, operations.arguments) AS arguments"
 )
 
 // Brief is a GORM scope for lists of operations. It leaves out results, and
