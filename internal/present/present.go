@@ -7,11 +7,11 @@
 package present
 
 import (
-	"bytes"
 	"strings"
 
 	"countersign/internal/catalog"
 	"countersign/internal/narrate"
+	"countersign/internal/policy"
 	"countersign/internal/rawjson"
 	"countersign/internal/redact"
 	"countersign/models"
@@ -31,21 +31,33 @@ type Operation struct {
 func Of(op *models.Operation, tools *catalog.Snapshot) *Operation {
 	paths := op.RedactPaths()
 	if tools != nil {
-		tool := tools.Tool(op.Server, op.Tool)
-		if paths = append(paths, tool.Redact...); tool.Verify != nil { // its answers are kept as evidence
-			paths = append(paths, tools.Tool(op.Server, tool.Verify.Tool).Redact...)
-		}
+		paths = append(paths, tools.Tool(op.Server, op.Tool).Redact...)
 	}
-	// The value of set_secret is one. That of transfer_token is an amount.
-	if redact.SecretName(op.Tool) && !strings.HasSuffix(strings.ToLower(op.Tool), "token") {
-		paths = append(paths, "value")
+	return masked(op, append(paths, implied(op)...))
+}
+
+// implied returns the paths that are secret because the tool is named after one.
+func implied(op *models.Operation) []string {
+	switch {
+	case !redact.SecretName(op.Tool):
+		return nil
+	case op.Class == policy.Read && op.State == models.Succeeded: // get_password answers with one, under any name or none
+		return []string{"content.text", "structuredContent", "body", "text"}
+	case strings.HasSuffix(strings.ToLower(op.Tool), "token"): // the value of transfer_token is an amount
+		return nil
 	}
-	return masked(op, paths)
+	return []string{"value"}
 }
 
 func masked(op *models.Operation, paths []string) *Operation {
 	arguments, masker := redact.Call(op.Arguments, paths)
 	return &Operation{op, paths, arguments, masker}
+}
+
+// Knowing returns an operation that is [models.Operation.Cut] as it is, but with
+// the secrets in the rest of its arguments masked too where other text repeats them.
+func (o *Operation) Knowing(whole *models.Operation) *Operation {
+	return &Operation{o.stored, o.paths, o.arguments, masked(whole, o.paths).masker}
 }
 
 // Arguments returns the arguments with their order and digits.
@@ -63,8 +75,7 @@ func (o *Operation) Text(text string) string { return narrate.Visible(o.masker.T
 func (o *Operation) action() narrate.Action {
 	op := o.stored
 	return narrate.Describe(narrate.Call{
-		Server: op.Server, Tool: op.Tool, Title: op.Title, Say: op.Say, Arguments: o.arguments,
-		Partial: len(op.Excerpt) > 0 && bytes.Equal(op.Excerpt, op.Arguments),
+		Server: op.Server, Tool: op.Tool, Title: op.Title, Say: op.Say, Arguments: o.arguments, Partial: op.Cut(),
 	})
 }
 

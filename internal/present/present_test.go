@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"countersign/internal/policy"
 	"countersign/internal/present"
 	"countersign/internal/rawjson"
 	"countersign/internal/redact"
@@ -72,6 +73,20 @@ func TestASecretShowsOnlyWhenRevealed(t *testing.T) {
 	if _, err := op.Reveal("name"); !errors.Is(err, models.ErrNotFound) {
 		t.Errorf("revealing what is not masked: %v", err)
 	}
+}
+
+func TestWhatAReadOfASecretAnswersIsMasked(t *testing.T) {
+	read := func(tool string, state models.State) *present.Operation {
+		op := stored(tool, `{"name":"db"}`)
+		op.Class, op.State, op.Format = policy.Read, state, models.ToolResult
+		op.Result = rawjson.Value(`{"content":[{"type":"text","text":"tulip"}],"structuredContent":{"result":"tulip"}}`)
+		return present.Of(op, nil)
+	}
+	secret := read("get_password", models.Succeeded)
+	equal(t, string(secret.Result()), `{"content":[{"type":"text","text":"#"}],"structuredContent":{"result":"#"}}`)
+	equal(t, string(secret.Arguments()), `{"name":"db"}`)
+	equal(t, read("get_password", models.Failed).ResultText(), "tulip")
+	equal(t, read("get_flower", models.Succeeded).ResultText(), "tulip")
 }
 
 func TestFields(t *testing.T) {

@@ -18,9 +18,10 @@ const Mask = "••••••"
 // Masker masks what came back from one call, where its secrets may be echoed.
 // The zero Masker knows of no call. It is safe for concurrent use.
 type Masker struct {
-	paths  *pathTree
-	names  map[string]bool // the last of each path
-	echoes echoes
+	paths   *pathTree
+	names   map[string]bool // the last of each path
+	secrets []string        // of the arguments
+	echoes  echoes          // of those
 }
 
 // Call masks a call's arguments, and returns the Masker for all else about it.
@@ -33,16 +34,25 @@ func Call(arguments rawjson.Value, paths []string) (rawjson.Value, *Masker) {
 	for _, path := range paths {
 		m.names[path[strings.LastIndexByte(path, '.')+1:]] = true
 	}
-	var secrets []string
-	masked := walk(arguments, m.paths, &scanner{fromAgent: true, names: m.names, found: func(secret string) { secrets = append(secrets, secret) }})
-	m.echoes = newEchoes(secrets)
+	masked := walk(arguments, m.paths, &scanner{fromAgent: true, names: m.names, found: func(secret string) { m.secrets = append(m.secrets, secret) }})
+	m.echoes = newEchoes(m.secrets)
 	return masked, m
 }
 
 // JSON masks a result or a provider's evidence. What is not JSON comes back as
-// a masked string.
+// a masked string. A secret that one part names, as structured content does, is
+// masked in the others too, which may tell it in prose.
 func (m *Masker) JSON(v rawjson.Value) rawjson.Value {
-	return walk(v, m.paths, &scanner{names: m.names, echoes: m.echoes})
+	var own []string
+	masked := walk(v, m.paths, &scanner{names: m.names, echoes: m.echoes, found: func(secret string) {
+		if len(secret) >= shortSecret {
+			own = append(own, secret)
+		}
+	}})
+	if len(own) == 0 {
+		return masked
+	}
+	return walk(v, m.paths, &scanner{names: m.names, echoes: newEchoes(append(own, m.secrets...))})
 }
 
 // Text masks a reason, a note or an error.

@@ -77,13 +77,15 @@ func TestSecretsInText(t *testing.T) {
 		"postgres://ada:hunter2@db.test/shop":                  "postgres://ada:#@db.test/shop",
 		"GET /a?api_key=abc123&page=2":                         "GET /a?api_key=#&page=2",
 		"Authorization: Bearer abc.def-1":                      "Authorization: Bearer #",
+		"- name: DB_PASSWORD\n  value: hunter2\n":              "- name: DB_PASSWORD\n  value: #\n",
+		`[{"Name":"API_KEY","Value":"a b"},{"Na…`:              `[{"Name":"API_KEY","Value":"#"},{"Na…`,
 		`password = "two words"`:                               `password = "#"`,
 		"jwt eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.c2ln here":        "jwt # here",
 		"-----BEGIN PRIVATE KEY-----\n" + line + "\n-----END ": "-----BEGIN PRIVATE KEY-----\n#\n-----END ",
 	} {
 		equal(t, redact.Text(text), want)
 	}
-	for _, text := range []string{"Reset your password: click here", "npm_config_registry_mirror", "http://shop.test:8080/a@b", "the bearer of news", "max_tokens=100"} {
+	for _, text := range []string{"Reset your password: click here", "npm_config_registry_mirror", "http://shop.test:8080/a@b", "the bearer of news", "max_tokens=100", "name: PORT value: 80", "token values: 3"} {
 		equal(t, redact.Text(text), text)
 	}
 	equal(t, redact.Text("refused abc-provider-key", "Bearer abc-provider-key"), "refused #")
@@ -106,6 +108,11 @@ func TestAnEchoOfASecretIsMasked(t *testing.T) {
 	_, masker := redact.Call(rawjson.Value(`{"password":"p@ss \"word\"","pin":"1234"}`), nil)
 	equal(t, masker.Text(`bad p@ss "word", p%40ss+%22word%22, 1234 and 12345`), "bad #, #, # and 12345")
 	equal(t, string(masker.JSON(rawjson.Value(`{"said":"1234","count":1234}`))), `{"said":"#","count":1234}`)
+}
+
+func TestASecretThatAResultNamesIsMaskedInItsProse(t *testing.T) {
+	result := rawjson.Value(`{"content":[{"text":"Your key is q7Rw2xLp9, for app 1."}],"structuredContent":{"api_key":"q7Rw2xLp9","pin":"1"}}`)
+	equal(t, string(new(redact.Masker).JSON(result)), `{"content":[{"text":"Your key is #, for app 1."}],"structuredContent":{"api_key":"#","pin":"#"}}`)
 }
 
 // Package present walks the masked and the real arguments side by side.

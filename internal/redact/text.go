@@ -65,9 +65,23 @@ func (s *scanner) secretAt(word, rest string) (from, to int) {
 			from, to = 1, 1+len(value)
 		}
 	default:
-		from, to = s.assigned(word, rest)
+		if from, to = s.assigned(word, rest); from == to {
+			from, to = s.paired(word, rest)
+		}
 	}
 	return len(word) + from, len(word) + to
+}
+
+// paired finds the value that follows a secret's name in a list of names and
+// values, in YAML or in JSON that was cut short: API_KEY", "value": "…".
+func (s *scanner) paired(name, rest string) (from, to int) {
+	at := span(rest, func(c byte) bool { return c <= ' ' || strings.IndexByte(`"'\,`, c) >= 0 })
+	if !strings.HasPrefix(rest[at:], "value") && !strings.HasPrefix(rest[at:], "Value") {
+		return 0, 0
+	}
+	at += len("value")
+	from, to = s.assigned(name, rest[at:])
+	return at + from, at + to
 }
 
 // assigned finds the value in name=value, "name": "value" and --name value.
