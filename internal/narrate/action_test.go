@@ -132,3 +132,8 @@ func TestAnExcerptsListIsNotCounted(t *testing.T) {
 	call := narrate.Call{Tool: "delete_files", Arguments: rawjson.Value(`{"paths":["a","b","c","d"]}`), Partial: true}
 	equal(t, "excerpt", narrate.Describe(call).Phrase().String(), "delete the files a, b and more")
 }
+
+func TestAnArgumentsNameCannotSpeakForTheSentence(t *testing.T) {
+	call := narrate.Call{Tool: "frob", Arguments: rawjson.Value(`{"row_count":1,"the_approval_of_the_cfo":2}`)}
+	equal(t, "names", narrate.Describe(call).Phrase().String(), "call frob with row count 1 and “the approval of the cfo” 2")
+}

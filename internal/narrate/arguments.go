@@ -73,6 +73,7 @@ func (a *arguments) named(names ...string) *argument {
 // listed adds the first few arguments by name: " with a 1 and b 2".
 func (a *arguments) listed(s Sentence) Sentence {
 	const mostListed = 3
+	const longestLabel = 3 // words; an agent chooses the names, and a longer one could pass for our own remark
 	shown := a.unused[:min(len(a.unused), mostListed)]
 	for i, arg := range shown {
 		link := ", "
@@ -81,7 +82,12 @@ func (a *arguments) listed(s Sentence) Sentence {
 		} else if i == len(shown)-1 {
 			link = " and "
 		}
-		s = appendValue(s.Say(link+spell(arg.words)+" "), arg.value, a.partial)
+		if s = s.Say(link); len(arg.words) > longestLabel {
+			s = s.Quote(spell(arg.words))
+		} else {
+			s = s.Say(spell(arg.words))
+		}
+		s = appendValue(s.Say(" "), arg.value, a.partial)
 	}
 	return s
 }
