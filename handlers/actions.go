@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"countersign/approvals"
@@ -77,16 +76,4 @@ func (s *console) actions() map[string]action {
 			return s.Desk.Acknowledge(ctx, o.id, o.by, o.Note)
 		},
 	}
-}
-
-// masked masks a conflict's sentence, which may quote what a server said about the operation.
-func (s *console) masked(ctx context.Context, id models.OperationID, err error) error {
-	if !errors.Is(err, models.ErrConflict) {
-		return err
-	}
-	op, readErr := s.Store.Read(ctx).Operation(id)
-	if readErr != nil {
-		return readErr
-	}
-	return models.Refuse(models.ErrConflict, "%s", s.present(op).Text(err.Error()))
 }

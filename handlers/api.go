@@ -65,7 +65,13 @@ func (s *console) apiOperations(c echo.Context) error {
 	}
 	items := make([]operationJSON, len(page.Operations))
 	for i, op := range page.Operations {
-		items[i] = briefJSON(op, s.present(op))
+		call := s.call(op)
+		if op.Reason+op.Alert != "" {
+			if call, err = s.quoted(ctx, op); err != nil {
+				return err
+			}
+		}
+		items[i] = briefJSON(op, call.Shown)
 	}
 	return c.JSON(http.StatusOK, list[operationJSON]{items, orNull(page.Next), page.Behind})
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -30,23 +31,16 @@ type groupJSON struct {
 }
 
 func (s *console) groupJSON(ctx context.Context, g duplicates.Group) (groupJSON, error) {
-	ids, err := s.Duplicates.Operations(ctx, g.ID, mostMembers)
+	ids, idsErr := s.Duplicates.Operations(ctx, g.ID, mostMembers)
+	shown, maskErr := s.maskedGroup(ctx, g)
 	operations := make([]string, len(ids))
 	for i, id := range ids {
 		operations[i] = id.String()
 	}
 	return groupJSON{
 		g.ID.String(), g.Kind, g.Server, g.Tool, g.Size, operations, g.FirstAt.Time(), g.LastAt.Time(),
-		g.Verdict, s.groupNote(g, g.Note), g.ReviewedBy, s.groupNote(g, g.Remedy),
-	}, err
-}
-
-// groupNote masks a note about a group as one about its first operation.
-func (s *console) groupNote(g duplicates.Group, note string) string {
-	if note == "" || len(g.Members) == 0 {
-		return ""
-	}
-	return s.present(g.Members[0].Operation).Text(note)
+		g.Verdict, shown.Note, g.ReviewedBy, shown.Remedy,
+	}, errors.Join(idsErr, maskErr)
 }
 
 func (s *console) apiDuplicates(c echo.Context) error {

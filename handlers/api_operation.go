@@ -58,11 +58,6 @@ type eventJSON struct {
 	At        time.Time        `json:"at"`
 }
 
-// present is the only way from a stored operation to what leaves this package.
-func (s *console) present(op *models.Operation) *present.Operation {
-	return present.Of(op, s.Catalog.Current())
-}
-
 func briefJSON(op *models.Operation, shown *present.Operation) operationJSON {
 	brief := operationJSON{
 		ID: op.ID.String(), State: op.State, Client: op.Client, Server: op.Server, Tool: op.Tool, Class: op.Class,

@@ -71,7 +71,7 @@ func TestTheAPIListsFiltersAndPages(t *testing.T) {
 	ada.get(operations+"?tool=note&limit=2&cursor="+next).has(ids[0], `"next":null`).lacks(ids[1])
 	ada.get(operations + "?state=awaiting_approval&client=bot&server=shop").has(held).lacks(ids...)
 	ada.get(operations+"?key=k1").has(ids[1]).lacks(ids[0], ids[2])
-	ada.get(operations+"?q=plums&since=1h").has(ids[2]).lacks(ids[0], ids[1])
+	ada.get(operations+"?q=plums&since=7d").has(ids[2]).lacks(ids[0], ids[1])
 	ada.get(operations + "?until=2001-01-01T00:00:00Z").has(`"items":[]`)
 	ada.get(operations+"/"+ids[0]).has(`"id":9223372036854775807`, `"idempotency_key":"k0"`, `"class":"write"`, `"request_id":"req_`, `"kind":"sent"`)
 	if lines := strings.Count(ada.get("/api/v1/export?tool=note").body, "\n"); lines != 3 {

@@ -46,7 +46,10 @@ func (s *console) cases(ctx context.Context, filter reconcile.Filter, after mode
 	}
 	cases := make([]web.Case, len(found))
 	for i, one := range found {
-		cases[i] = web.Case{Call: s.call(one.Op), Desk: one}
+		cases[i].Desk = one
+		if cases[i].Call, err = s.quoted(ctx, one.Op); err != nil {
+			return nil, err
+		}
 	}
 	return cases, nil
 }

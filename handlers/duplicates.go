@@ -23,7 +23,11 @@ func (s *console) showDuplicates(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.show(c, web.Duplicates{Groups: s.groups(found.Groups), Next: found.Next})
+	groups, err := s.groups(c.Request().Context(), found.Groups)
+	if err != nil {
+		return err
+	}
+	return s.show(c, web.Duplicates{Groups: groups, Next: found.Next})
 }
 
 func (s *console) showGroup(c echo.Context) error {
@@ -49,7 +53,9 @@ func (s *console) showGroup(c echo.Context) error {
 	if err := s.loadWhole(ctx, pair); err != nil {
 		return err
 	}
-	page.Group = s.group(found, pair)
+	if page.Group, err = s.group(ctx, found, pair); err != nil {
+		return err
+	}
 	return s.show(c, page)
 }
 
@@ -80,21 +86,37 @@ func pairOf(members []duplicates.Member, id string) []duplicates.Member {
 	return []duplicates.Member{members[earlier], members[later]}
 }
 
-func (s *console) groups(found []duplicates.Group) []web.Group {
-	groups := make([]web.Group, len(found))
+func (s *console) groups(ctx context.Context, found []duplicates.Group) (groups []web.Group, err error) {
+	groups = make([]web.Group, len(found))
 	for i, g := range found {
-		groups[i] = s.group(g, pairOf(g.Members, ""))
+		if groups[i], err = s.group(ctx, g, pairOf(g.Members, "")); err != nil {
+			return nil, err
+		}
 	}
-	return groups
+	return groups, nil
 }
 
-func (s *console) group(g duplicates.Group, pair []duplicates.Member) web.Group {
-	card := web.Group{DuplicateGroup: g.DuplicateGroup, Members: s.members(g.Members), Pair: s.members(pair)}
-	card.Note, card.Remedy = s.groupNote(g, g.Note), s.groupNote(g, g.Remedy)
+func (s *console) group(ctx context.Context, g duplicates.Group, pair []duplicates.Member) (web.Group, error) {
+	shown, err := s.maskedGroup(ctx, g)
+	card := web.Group{DuplicateGroup: shown, Members: s.members(g.Members), Pair: s.members(pair)}
 	if len(pair) == 2 {
 		card.Differences = present.Differences(card.Pair[0].Shown, card.Pair[1].Shown)
 	}
-	return card
+	return card, err
+}
+
+// maskedGroup masks a group's notes as ones about its first operation.
+func (s *console) maskedGroup(ctx context.Context, g duplicates.Group) (models.DuplicateGroup, error) {
+	shown := g.DuplicateGroup
+	shown.Note, shown.Remedy = "", ""
+	if g.Note+g.Remedy == "" || len(g.Members) == 0 {
+		return shown, nil
+	}
+	first, err := s.quoted(ctx, g.Members[0].Operation)
+	if err == nil {
+		shown.Note, shown.Remedy = first.Shown.Text(g.Note), first.Shown.Text(g.Remedy)
+	}
+	return shown, err
 }
 
 func (s *console) members(found []duplicates.Member) []web.Member {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/internal/config"
 	"countersign/internal/history"
 	"countersign/internal/policy"
 	"countersign/models"
@@ -39,7 +40,7 @@ func moment(query url.Values, name string, now models.Instant) (time.Time, error
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if before, err := time.ParseDuration(text); err == nil && before > 0 {
+	if before, err := config.ParseDuration(text); err == nil && before > 0 {
 		return now.Add(-before).Time(), nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", time.DateOnly} {
@@ -47,5 +48,5 @@ func moment(query url.Values, name string, now models.Instant) (time.Time, error
 			return at, nil
 		}
 	}
-	return time.Time{}, badRequest("%s must be a time such as 2026-03-01T09:30:00Z, a date, or an age such as 24h.", name)
+	return time.Time{}, badRequest("%s must be a time such as 2026-03-01T09:30:00Z, a date, or an age such as 24h or 7d.", name)
 }

@@ -55,13 +55,20 @@ func (s *console) gatherOpen(ctx context.Context, page *web.Handoff) (err error)
 		return err
 	}
 	for _, op := range held {
-		notes, err := s.Desk.Case(ctx, op)
-		if err != nil {
+		notes, notesErr := s.Desk.Case(ctx, op)
+		call, callErr := s.quoted(ctx, op)
+		if err := errors.Join(notesErr, callErr); err != nil {
 			return err
 		}
-		page.Held = append(page.Held, web.Case{Call: s.call(op), Desk: notes})
+		page.Held = append(page.Held, web.Case{Call: call, Desk: notes})
 	}
 	groups, err := s.Duplicates.Handoff(ctx, mostReported)
-	page.Unreviewed, page.Unremedied = s.groups(groups.Unreviewed), s.groups(groups.Unremedied)
+	if err != nil {
+		return err
+	}
+	if page.Unreviewed, err = s.groups(ctx, groups.Unreviewed); err != nil {
+		return err
+	}
+	page.Unremedied, err = s.groups(ctx, groups.Unremedied)
 	return err
 }

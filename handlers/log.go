@@ -10,7 +10,6 @@ import (
 
 	"countersign/internal/export"
 	"countersign/internal/history"
-	"countersign/internal/present"
 	"countersign/web"
 )
 
@@ -70,33 +69,4 @@ func (s *console) exportLog(filterOf func(echo.Context) (history.Filter, error))
 		}
 		return err
 	}
-}
-
-func (s *console) showDecisions(c echo.Context) error {
-	records, next, err := s.records(c, history.Decisions)
-	if err != nil {
-		return err
-	}
-	return s.show(c, web.Decisions{Records: records, Next: next})
-}
-
-func (s *console) showPolicyChanges(c echo.Context) error {
-	records, next, err := s.records(c, history.PolicyChanges)
-	if err != nil {
-		return err
-	}
-	return s.show(c, web.PolicyChanges{Records: records, Next: next, Review: s.toReview().Len()})
-}
-
-func (s *console) records(c echo.Context, topic history.Topic) (records []web.Record, next string, err error) {
-	found, err := s.History.Records(c.Request().Context(), topic, c.QueryParam("cursor"), 0)
-	for _, item := range found.Items {
-		record := web.Record{Event: item.Event, Told: present.EventOf(&item.Event), Waited: item.Waited}
-		if item.Operation != nil {
-			record.Call = new(s.call(item.Operation))
-			record.Told = record.Call.Shown.Event(&item.Event)
-		}
-		records = append(records, record)
-	}
-	return records, found.Next, err
 }

@@ -3,11 +3,15 @@ package handlers_test
 import (
 	"html"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"countersign/internal/audit"
+	"countersign/internal/export"
+	"countersign/internal/redact"
 	"countersign/internal/rig"
 	"countersign/internal/testkit"
 	"countersign/models"
@@ -93,6 +97,45 @@ func TestTheReportsMarkdownForgesNoLinkOrMention(t *testing.T) {
 			if outside := i%2 == 0; outside && (strings.Contains(part, "elsewhere") || strings.Contains(part, "@")) {
 				t.Errorf("others' text is outside a code span: %s", line)
 			}
+		}
+	}
+}
+
+func TestAListThatCutsArgumentsMiscountsAndUnmasksNothing(t *testing.T) {
+	t.Parallel()
+	const secret = "hunter2-hunter2"
+	site := testkit.Start(t, testkit.Shop)
+	ada, program := signedIn(t, site, "ada", models.Admin), withToken(t, site, "bo", models.Admin)
+	args := rig.Args{"paths": slices.Repeat([]string{"/srv/data/a-file-among-many"}, 500), "script": strings.Repeat("echo ", 2000) + "TOKEN=" + secret}
+	pages := spread(t, site, ada, args, "It has "+secret+" in it.")
+	group := ada.get("/duplicates").find(`href="(/duplicates/dup_\w+)"`)
+	ada.post(group+"/review", "verdict", "duplicate", "note", "Both have "+secret).is(http.StatusSeeOther)
+
+	for _, path := range append(pages, "/duplicates?status=reviewed") {
+		ada.get(path).is(http.StatusOK).lacks(secret)
+	}
+	program.get(operations).has("It has ").lacks(secret)
+	program.get("/api/v1/duplicates").has("Both have ").lacks(secret)
+	ada.get("/approvals").has(" and 498 more")
+	ada.get("/log").has(" and more")
+	ada.get("/unresolved").has("These are cut short.")
+}
+
+func TestAChecksAnswerIsMaskedAsItsOwnToolSays(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.Shop+`    tools:
+      find: {redact: [count]}
+      note: {verify: {tool: find, args: {ref: args.ref}, happened: result.count > 0}}
+`)
+	id := lose(t, site, rig.Args{"ref": "A-1"})
+	site.Await(id, models.Succeeded)
+
+	var trail strings.Builder
+	testkit.Must(t, audit.Export(t.Context(), site.Store, &trail, export.JSONL))
+	shown := withToken(t, site, "bo", models.Viewer).get(operations + "/" + id).body
+	for _, text := range []string{trail.String(), shown} {
+		if !strings.Contains(text, `"count":"`+redact.Mask) || strings.Contains(text, `"count":1`) {
+			t.Errorf("the evidence is not masked: %s", text)
 		}
 	}
 }

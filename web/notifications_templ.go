@@ -84,7 +84,7 @@ func (v Notifications) body() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"padded stack tight\"><div class=\"inline scripted\"><button id=\"notify\" type=\"button\" class=\"switch\" role=\"switch\" aria-checked=\"false\" aria-label=\"Notify me in this browser\"></button> <label for=\"notify\">Notify me in this browser</label></div><small class=\"muted\">It works while a console tab is open in the background. The tab’s title always has the count.</small><p id=\"notify-blocked\" class=\"notice warn\" hidden>This browser does not allow notifications here. It needs HTTPS or localhost, and your permission in its settings for this site.</p></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"padded stack tight\"><div class=\"inline scripted\"><button id=\"notify\" type=\"button\" class=\"switch\" role=\"switch\" aria-checked=\"false\" aria-label=\"Notify me in this browser\"></button> <label for=\"notify\">Notify me in this browser</label></div><small class=\"muted\">It works in a desktop browser, while a console tab is open in the background. The tab’s title always has the count.</small><p id=\"notify-blocked\" class=\"notice warn\" hidden>This browser does not allow notifications here. It needs HTTPS or localhost, and your permission in its settings for this site.</p></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -20,7 +20,7 @@ func (v ClientToken) snippets() []snippet {
 	return []snippet{
 		{"Claude Code", "in a terminal", fmt.Sprintf("claude mcp add --transport http countersign '%s' --header 'Authorization: Bearer %s'",
 			strings.ReplaceAll(endpoint, "'", `'\''`), v.Token)},
-		{"Claude Desktop", "or any client that only starts commands: claude_desktop_config.json",
+		{"Claude Desktop", "or any client that only starts commands: claude_desktop_config.json, with the whole path of countersign",
 			file("mcpServers", `"command":"countersign","args":["connect",%s],"env":{"COUNTERSIGN_TOKEN":%s}`, address, rawjson.String(v.Token))},
 		{"Cursor", "~/.cursor/mcp.json", file("mcpServers", `"url":%s,`+headers, address, bearer)},
 		{"VS Code", ".vscode/mcp.json", file("servers", `"type":"http","url":%s,`+headers, address, bearer)},

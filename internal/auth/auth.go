@@ -1,9 +1,9 @@
 // Package auth knows who is calling: clients by their tokens, and users by
 // their passwords, sessions, API tokens and one-time links.
 //
-// Nothing is cached, so a change holds at once in every process. Each change is
-// recorded with its actor. A person must be an admin to make one, unless it is
-// to their own password or API tokens. Refusals are [models.Refuse] errors.
+// A change holds in every process by the time that it returns, and is recorded
+// with its actor. A person must be an admin to make one, unless it is to their
+// own password or API tokens. Refusals are [models.Refuse] errors.
 package auth
 
 import (

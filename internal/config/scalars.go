@@ -104,7 +104,8 @@ func between(least, most int) func(value) int {
 
 var days = regexp.MustCompile(`^\d+(\.\d+)?d`)
 
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration is [time.ParseDuration] with days, as in 90d.
+func ParseDuration(text string) (time.Duration, error) {
 	const longest = 100 * 365 * 24 * time.Hour
 	hours := days.ReplaceAllStringFunc(text, func(match string) string {
 		n, _ := strconv.ParseFloat(strings.TrimSuffix(match, "d"), 64) // out of range is +Inf, which is refused below
@@ -117,11 +118,11 @@ func parseDuration(text string) (time.Duration, error) {
 	return d, nil
 }
 
-func (v value) duration() time.Duration { return scalar(v, parseDuration) }
+func (v value) duration() time.Duration { return scalar(v, ParseDuration) }
 
 func (v value) positiveDuration() time.Duration {
 	return scalar(v, func(text string) (time.Duration, error) {
-		d, err := parseDuration(text)
+		d, err := ParseDuration(text)
 		if err == nil && d == 0 {
 			err = errors.New("this must be longer than zero; remove it to get the default")
 		}

@@ -10,13 +10,11 @@ function span(seconds) {
 }
 
 const exact = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
-const hour = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
 
 const styles = {
   ago: (age) => (age < 5 ? "just now" : `${span(age)} ago`),
   left: (age) => (age < 0 ? `${span(-age)} left` : "out of time"),
   exact: (_, at) => exact.format(at),
-  hour: (_, at) => hour.format(at),
 };
 
 export function tick() {

@@ -1,7 +1,7 @@
 // One event stream for all of a browser's tabs, since a browser opens only six
 // connections to a host. The tab that was shown last leads, and tells the others.
 
-const silence = 35_000; // the server sends a pulse at least every 15 s
+const silence = 35_000; // the server sends a pulse about every 10 s
 
 export function listen(onPulse) {
   const tabs = new BroadcastChannel("countersign");
