@@ -58,6 +58,7 @@ func (e *Engine) inspect(view models.View, now models.Instant, known *catalog.Sn
 	}
 	others := twins{view: view, mark: op.Twin}
 	if blocksOnDoubt(tool) {
+		others.probeBeside(op.ID)
 		i.UnknownTwin = others.inDoubt(op.ID, op.Client, op.Fingerprint)
 	}
 	if holdsRepeats(tool) {

@@ -44,6 +44,12 @@ func (t *twins) probe() {
 	t.err = t.view.Scan(anyTwin, []any{t.mark}, &t.none)
 }
 
+// probeBeside is probe for an operation that is stored already, and is no twin of its own.
+func (t *twins) probeBeside(id models.OperationID) {
+	const anyOther = "SELECT NOT EXISTS (SELECT 1 FROM operations " + amongWary + "AND id <> $2) AND NOT EXISTS (SELECT 1 FROM operations " + amongFinished + "AND id <> $2)"
+	t.err = t.view.Scan(anyOther, []any{t.mark, id}, &t.none)
+}
+
 func (t *twins) find(clauses string, args ...any) *models.Operation {
 	if t.none || t.err != nil {
 		return nil
