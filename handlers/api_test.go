@@ -90,6 +90,7 @@ func TestTheAPINamesWhatIsWrong(t *testing.T) {
 	} {
 		ada.get(path).is(status).has(fmt.Sprintf(`"status":%d`, status), `"detail":"`)
 	}
+	ada.get(operations + "/" + id + "/approve").is(http.StatusMethodNotAllowed).has("An action is a POST")
 	for _, body := range []string{"{", "[]", `{"reason":1}`, `{"reason":"a","reason":"b"}`} {
 		ada.postJSON(operations+"/"+id+"/approve", body).is(http.StatusBadRequest)
 	}

@@ -29,6 +29,8 @@ func explain(err error) (status int, sentence string) {
 		switch {
 		case errors.Is(err, echo.ErrNotFound):
 			return refusal.Code, "There is nothing at this address."
+		case errors.Is(err, echo.ErrMethodNotAllowed):
+			return refusal.Code, "This address does not take that method, so nothing was changed. An action is a POST; a page or a list is a GET."
 		case errors.Is(err, echo.ErrStatusRequestEntityTooLarge):
 			return refusal.Code, "The request is larger than the limit of " + largestBody + ". Nothing was changed."
 		}
