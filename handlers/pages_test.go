@@ -166,3 +166,13 @@ paths:
 	ada.get("/tools").lacks("Not reviewed", "until reviewed")
 	ada.get("/tools/changes").has("<b>ada</b> accepted the definition")
 }
+
+func TestAToolsPageSaysWhatALostAnswerLeadsTo(t *testing.T) {
+	t.Parallel()
+	site := testkit.Start(t, testkit.Shop+"    tools: {comment: {watch: true}}\n")
+	ada := signedIn(t, site, "ada", models.Viewer)
+	const page = "/tools/detail?server=shop&tool="
+	ada.get(page+"note").has("Its outcome is unknown").lacks("retry is sent", "only watched")
+	ada.get(page + "set").has("retry is sent")
+	ada.get(page + "comment").has("only watched")
+}
