@@ -72,7 +72,7 @@ func TestConfiguredPaths(t *testing.T) {
 
 func TestSecretsInText(t *testing.T) {
 	line := strings.Repeat("QUJD", 16)
-	for text, want := range map[string]string{
+	for text, want := range map[string]string{ //nolint:gosec // made up
 		"key sk_live_" + strings.Repeat("a1", 12) + " leaked":  "key sk_live_# leaked",
 		"postgres://ada:hunter2@db.test/shop":                  "postgres://ada:#@db.test/shop",
 		"GET /a?api_key=abc123&page=2":                         "GET /a?api_key=#&page=2",
