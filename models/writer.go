@@ -3,11 +3,9 @@ package models
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -61,13 +59,6 @@ type job struct {
 	repeatable bool
 	err        error
 	done       chan struct{} // nil if nobody waits
-}
-
-// group is what the transactions of one commit share.
-type group struct {
-	counters map[string]int64
-	changed  []OperationID
-	maxBytes int64
 }
 
 // writer owns the one connection that writes, and commits in groups.
@@ -196,125 +187,4 @@ func (w *writer) finish(err error) {
 		}
 	}
 	w.jobs = slices.Delete(w.jobs, 0, len(w.jobs))
-}
-
-func (w *writer) commit() error {
-	ctx, cancel := w.store.engine.patience()
-	defer cancel()
-	if err := w.begin(ctx); err != nil {
-		return err
-	}
-	g := &group{counters: map[string]int64{}, maxBytes: w.store.options.MaxBytes}
-	for next := 0; next < len(w.jobs); {
-		jobs := w.jobs[next:]
-		if once := slices.IndexFunc(jobs, func(j *job) bool { return !j.repeatable }); once >= 0 {
-			jobs = jobs[:max(once, 1)]
-		}
-		if err := w.apply(ctx, g, jobs); err != nil {
-			return err
-		}
-		if next += len(jobs); next == len(w.jobs) {
-			w.take() // those that came meanwhile
-		}
-	}
-	if err := w.store.engine.commit(ctx, w.session, g.changed); err != nil {
-		return err
-	}
-	w.store.signals.publish(g.changed)
-	w.crowd.Store((7*w.crowd.Load() + int64(len(w.jobs))<<8) / 8)
-	return nil
-}
-
-// apply runs jobs inside one savepoint. If one of several fails, each runs again
-// by itself. It returns an error only if the whole group is lost.
-func (w *writer) apply(ctx context.Context, g *group, jobs []*job) error {
-	if _, err := w.session.exec(ctx, "SAVEPOINT jobs"); err != nil {
-		return err
-	}
-	var failure error
-	for _, j := range jobs {
-		if j.err = j.cancelled(); j.err != nil {
-			continue
-		}
-		w.last = max(w.last+1, w.store.Now())
-		if j.err = guarded(j.change, &Tx{View: View{ctx, w.session}, Now: w.last, group: g}); j.err != nil {
-			failure = j.err
-			break
-		}
-	}
-	if failure != nil {
-		clear(g.counters)
-		if _, err := w.session.exec(ctx, "ROLLBACK TO jobs"); err != nil {
-			return failure // SQLite ended the transaction itself, as on a full disk
-		}
-	}
-	if _, err := w.session.exec(ctx, "RELEASE jobs"); err != nil || failure == nil || len(jobs) == 1 {
-		return err
-	}
-	for alone := range slices.Chunk(jobs, 1) {
-		if err := w.apply(ctx, g, alone); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// guarded keeps one caller's bug from ending every call in flight.
-func guarded(change func(*Tx) error, tx *Tx) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return change(tx)
-}
-
-func (w *writer) begin(ctx context.Context) error {
-	reused := w.conn != nil
-	if !reused {
-		if err := w.connect(ctx); err != nil {
-			return err
-		}
-	}
-	now, err := w.store.engine.begin(ctx, w.session)
-	if err != nil && reused && w.store.Shared() { // the database may have restarted since
-		w.disconnect()
-		return w.begin(ctx)
-	}
-	if err == nil && w.store.Shared() {
-		w.store.skew.Store(time.Until(now).Microseconds())
-	}
-	return err
-}
-
-func (w *writer) connect(ctx context.Context) (err error) {
-	if w.conn, err = w.store.pool.Conn(ctx); err != nil {
-		return err
-	}
-	db := w.store.reads.db.WithContext(ctx)
-	db.Statement.ConnPool = w.conn
-	w.session = &session{db: db, source: w.conn}
-	if err = w.store.engine.prepareWriter(ctx, w.conn); err != nil {
-		w.disconnect()
-	}
-	return err
-}
-
-// rollBack keeps an SQLite connection. Closing the last one removes the log's
-// index, and on a full disk no reader could make it again.
-func (w *writer) rollBack() {
-	if w.conn == nil || w.store.Shared() {
-		w.disconnect()
-		return
-	}
-	_, _ = w.session.exec(context.Background(), "ROLLBACK") // SQLite may have ended the transaction itself
-}
-
-func (w *writer) disconnect() {
-	if w.conn == nil {
-		return
-	}
-	w.session.closeStatements()
-	_ = w.conn.Raw(func(any) error { return driver.ErrBadConn }) // closes it, where Close would pool it
-	w.conn, w.session = nil, nil
 }
