@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -129,7 +130,11 @@ func (a *App) assembleEngine(ctx context.Context) (err error) {
 	a.Queue = approvals.New(a.Store, a.Engine)
 	a.Desk = reconcile.New(a.Store, a.Engine, a.Catalog, a.Servers)
 	a.every(time.Second, "tending operations", a.Engine.Tend)
-	a.every(time.Second/4, "checking with providers", a.Desk.CheckDue)
+	for name, server := range a.Config.Servers { // each by itself, so that one that hangs delays no other
+		if slices.ContainsFunc(slices.Collect(maps.Values(server.Tools)), func(tool config.Tool) bool { return tool.Verify != nil }) {
+			a.every(time.Second/4, "checking with "+name, func(ctx context.Context) error { return a.Desk.CheckDue(ctx, name) })
+		}
+	}
 	return a.Desk.Resume(ctx)
 }
 

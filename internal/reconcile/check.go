@@ -37,9 +37,9 @@ func (d *Desk) CheckNow(ctx context.Context, id models.OperationID, by models.Ac
 	return d.check(ctx, op, by.Name)
 }
 
-// CheckDue makes the checks whose time has come. Call it every second.
-func (d *Desk) CheckDue(ctx context.Context) error {
-	due, err := d.store.Read(ctx).Heads("WHERE check_at <> 0 AND check_at <= $1 ORDER BY check_at LIMIT 64", d.store.Now())
+// CheckDue makes the checks with one server whose time has come. Call it at least every second.
+func (d *Desk) CheckDue(ctx context.Context, server string) error {
+	due, err := d.store.Read(ctx).Heads("WHERE check_at <> 0 AND check_at <= $1 AND server = $2 ORDER BY check_at LIMIT 64", d.store.Now(), server)
 	var checks errgroup.Group
 	checks.SetLimit(checksAtOnce)
 	for _, head := range due {
