@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"countersign/internal/pause"
 	"countersign/internal/rig"
 )
 
@@ -41,7 +42,7 @@ func (b *bench) approvals(ctx context.Context) error {
 		return err
 	})
 	err = g.awaitMetric(ctx, fmt.Sprint("countersign_approval_queue_depth ", waiting))
-	if err = errors.Join(err, rig.Sleep(ctx, 2*b.round)); err != nil {
+	if err = errors.Join(err, pause.For(ctx, 2*b.round)); err != nil {
 		return err
 	}
 	report("peak memory with 1,000 callers waiting", "%.0f MB", g.peakMemory())

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"countersign/internal/pause"
 
-	"countersign/internal/rig"
+	"golang.org/x/sync/errgroup"
 )
 
 // browser is a signed-in session at a gateway's console.
@@ -76,7 +76,7 @@ func (b browser) keepTabsOpen(ctx context.Context) error {
 					if _, err := b.load(ctx, path); err != nil {
 						return err
 					}
-					if err := rig.Sleep(ctx, seconds*time.Second); err != nil {
+					if err := pause.For(ctx, seconds*time.Second); err != nil {
 						return err
 					}
 				}

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"countersign/internal/rig"
+	"countersign/internal/pause"
 )
 
 var kills = flag.Int("kills", 10, "how often the crash test kills the gateway under load")
@@ -22,18 +22,18 @@ func TestCrashes(t *testing.T) {
 	gateway := site.serve()
 	load := startLoad(t, site, shop, gateway)
 	random := load.random()
-	pause := func(longest time.Duration) {
-		check(t, rig.Sleep(t.Context(), time.Duration(random.Int64N(int64(longest)))))
+	dawdle := func(longest time.Duration) {
+		check(t, pause.For(t.Context(), time.Duration(random.Int64N(int64(longest)))))
 	}
 
 	early := 0
 	for range *kills {
 		load.awaitEffects(1 + random.IntN(20))
-		pause(30 * time.Millisecond)
+		dawdle(30 * time.Millisecond)
 		gateway.Kill()
 		if random.IntN(4) == 0 { // and once more, as it recovers
 			recovering := site.launch(gateway.Address)
-			pause(150 * time.Millisecond)
+			dawdle(150 * time.Millisecond)
 			recovering.Kill()
 			early++
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"countersign/internal/pause"
 	"countersign/internal/rig"
 	"countersign/internal/shop"
 )
@@ -78,7 +79,7 @@ func startLoad(t *testing.T, site *site, shop *shop.Shop, gateways ...*rig.Gatew
 	for _, name := range []string{"ana", "ben"} {
 		random := l.random()
 		l.workers.Go(func() {
-			for rig.Sleep(ctx, 40*time.Millisecond) == nil {
+			for pause.For(ctx, 40*time.Millisecond) == nil {
 				l.decide(ctx, random, name)
 				l.settle(ctx, name)
 			}
@@ -115,7 +116,7 @@ func (l *load) act(ctx context.Context, random *rand.Rand, order string) {
 		}
 		if err == nil && !answer.Retryable {
 			finalAnswers--
-		} else if rig.Sleep(ctx, 20*time.Millisecond) != nil {
+		} else if pause.For(ctx, 20*time.Millisecond) != nil {
 			return
 		}
 	}

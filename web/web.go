@@ -2,7 +2,7 @@
 // or a server wrote reaches it already masked, and is written as text.
 package web
 
-//go:generate go tool templ generate
+//go:generate go tool templ generate -path ..
 
 import (
 	"context"

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -114,7 +115,7 @@ func (b *bridge) do(ctx context.Context, method string, header http.Header, body
 			return reply, nil
 		case connected.Load():
 			return nil, errLost
-		case time.Now().After(giveUp) || !sleep(ctx, redial):
+		case time.Now().After(giveUp) || pause.For(ctx, redial) != nil:
 			return nil, fmt.Errorf("the Countersign gateway cannot be reached (%w). Nothing was sent; is countersign serve running?", err)
 		}
 	}
@@ -147,14 +148,4 @@ func parse(text []byte) (mcpwire.Message, bool) {
 	}
 	m, err := mcpwire.Parse(text)
 	return m, err == nil
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -84,7 +85,7 @@ func (b *bridge) adopt(s *session) {
 		last.stopListening()
 	}
 	b.streams.Go(func() {
-		for b.listen(ctx, s) && sleep(ctx, relisten) {
+		for b.listen(ctx, s) && pause.For(ctx, relisten) == nil {
 			continue
 		}
 	})

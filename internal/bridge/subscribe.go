@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -33,7 +34,7 @@ func (b *bridge) subscribe(ctx context.Context, m message) rawjson.Value {
 		switch {
 		case !acknowledged && err != nil:
 			return b.failed(ctx, m, err)
-		case !acknowledged, !sleep(ctx, relisten):
+		case !acknowledged, pause.For(ctx, relisten) != nil:
 			return response
 		}
 	}

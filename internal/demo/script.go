@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"countersign/internal/pause"
 	"countersign/internal/rig"
 	"countersign/internal/shop"
 )
@@ -95,7 +96,7 @@ func (c *cast) sale(n int) []step {
 func (c *cast) keepBusy(ctx context.Context) {
 	for n := 1101; n <= 1160; n++ {
 		for _, step := range c.sale(n) {
-			if rig.Sleep(ctx, 15*time.Second) != nil {
+			if pause.For(ctx, 15*time.Second) != nil {
 				return
 			}
 			// The person may change policy or revoke a token, and then a call ends another way.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"countersign/internal/pause"
 	"countersign/models"
 )
 
@@ -48,7 +49,7 @@ func Position(view models.View) (int64, error) { return view.Counter(position) }
 // Run follows about once a second, until ctx ends. It rests between batches,
 // and the faster calls arrive the longer.
 func (f *Feed) Run(ctx context.Context) {
-	for failing := false; Pause(ctx, time.Second); {
+	for failing := false; pause.For(ctx, time.Second) == nil; {
 		err := f.follow(ctx, f.rest)
 		if err != nil && !failing && ctx.Err() == nil {
 			f.log.Warn("the log's index and the audit chain are falling behind", "error", err)
@@ -76,7 +77,7 @@ func (f *Feed) CatchUp(ctx context.Context) (behind bool) {
 	case backlog <= 0:
 		return false
 	case backlog > slight:
-		Pause(ctx, glance)
+		_ = pause.For(ctx, glance)
 		if later, err := look(view); err != nil || later.rateSince(now) > rush {
 			return true
 		}
@@ -97,7 +98,7 @@ func (f *Feed) follow(ctx context.Context, rest func(worked time.Duration, rate 
 			return err
 		}
 		if rest != nil {
-			Pause(ctx, rest(time.Since(before.at), rate))
+			_ = pause.For(ctx, rest(time.Since(before.at), rate))
 		}
 		now, err = look(view)
 		if size, rate = sharedBatch, now.rateSince(before); rate == 0 {

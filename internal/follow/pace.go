@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"context"
 	"time"
 
 	"countersign/models"
@@ -42,14 +41,4 @@ func (p progress) rateSince(earlier progress) float64 {
 func Backlog(view models.View) (int64, error) {
 	p, err := look(view)
 	return max(p.newest-p.seen, 0), err
-}
-
-// Pause waits, and reports whether ctx outlived the wait.
-func Pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

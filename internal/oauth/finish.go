@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm/clause"
 
+	"countersign/internal/pause"
 	"countersign/models"
 )
 
@@ -49,7 +50,7 @@ func (g *Grants) await(ctx context.Context, state string, ready func(models.Gran
 		if g.store.Read(ctx).DB().Take(&request, "state_digest = ?", digest(state)).Error == nil && ready(request) {
 			return request, nil
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
+		if err := pause.For(ctx, pollInterval); err != nil {
 			return request, err
 		}
 	}

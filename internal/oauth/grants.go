@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"countersign/internal/config"
+	"countersign/internal/pause"
 	"countersign/models"
 )
 
@@ -74,7 +75,7 @@ func (g *Grants) Watch(ctx context.Context, changed func(server string)) {
 	for name, bearer := range g.bearers {
 		known[name] = bearer.Identity()
 	}
-	for len(known) > 0 && sleep(ctx, watchInterval) == nil {
+	for len(known) > 0 && pause.For(ctx, watchInterval) == nil {
 		_ = g.load(ctx) // while the store is away, the tokens in hand will do
 		for name, bearer := range g.bearers {
 			if identity := bearer.Identity(); identity != known[name] {
@@ -140,12 +141,3 @@ func (g *Grants) load(ctx context.Context) error {
 }
 
 func digest(text string) []byte { return models.Digest([]byte(text)) }
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
-}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"countersign/internal/pause"
 	"countersign/models"
 )
 
@@ -30,7 +31,7 @@ func (g *Grants) refresh(ctx context.Context, stale *models.Grant) error {
 	if mine {
 		token, failure := g.redeem(ctx, stale)
 		for g.store.Write(ctx, func(tx *models.Tx) error { return endTurn(tx, stale, token, failure) }) != nil {
-			if err := sleep(g.closed, time.Second); err != nil {
+			if err := pause.For(g.closed, time.Second); err != nil {
 				return errors.New("the refreshed sign-in could not be saved")
 			}
 		}
@@ -54,7 +55,7 @@ func (g *Grants) awaitTurn(ctx context.Context, stale *models.Grant) (mine bool,
 			return tx.DB().Model(&stored[0]).Update("refreshing_until", tx.Now.Add(turnLength)).Error
 		})
 		if err == nil && !mine && len(stored) > 0 {
-			if err = sleep(g.closed, pollInterval); err == nil {
+			if err = pause.For(g.closed, pollInterval); err == nil {
 				continue
 			}
 		}

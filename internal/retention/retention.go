@@ -13,6 +13,7 @@ import (
 	"countersign/internal/duplicates"
 	"countersign/internal/follow"
 	"countersign/internal/history"
+	"countersign/internal/pause"
 	"countersign/models"
 )
 
@@ -35,7 +36,7 @@ func New(store *models.Store, feed *follow.Feed, cfg *config.Config, log *slog.L
 // Run sweeps now and then, until ctx ends.
 func (s *Sweeper) Run(ctx context.Context) {
 	interval := min(max(s.config.Retention/10, time.Second), 10*time.Minute)
-	for wait := time.Second; follow.Pause(ctx, wait); wait = interval {
+	for wait := time.Second; pause.For(ctx, wait) == nil; wait = interval {
 		switch cleared, err := s.RunOnce(ctx); {
 		case err != nil && ctx.Err() == nil:
 			s.log.Warn("retention stopped early", "cleared", cleared, "error", err)
@@ -66,7 +67,7 @@ func (s *Sweeper) RunOnce(ctx context.Context) (cleared int, err error) {
 		if cleared, after = cleared+n, old[len(old)-1]; err != nil {
 			return cleared, err
 		}
-		follow.Pause(ctx, rest*time.Since(began))
+		_ = pause.For(ctx, rest*time.Since(began))
 	}
 }
 

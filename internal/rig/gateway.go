@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"countersign/internal/pause"
 )
 
 // Gateway is a `countersign serve` process.
@@ -75,23 +77,13 @@ func (g *Gateway) API(token string) API { return API{URL: g.URL, Token: token} }
 
 // Until polls done until it reports true or fails, or ctx ends.
 func Until(ctx context.Context, done func() (bool, error)) error {
-	for pause := 2 * time.Millisecond; ; pause = min(pause*3/2, 50*time.Millisecond) {
+	for delay := 2 * time.Millisecond; ; delay = min(delay*3/2, 50*time.Millisecond) {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		if err := Sleep(ctx, pause); err != nil {
+		if err := pause.For(ctx, delay); err != nil {
 			return err
 		}
-	}
-}
-
-// Sleep waits for d, or fails when ctx ends.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }
 

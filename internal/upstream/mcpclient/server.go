@@ -19,6 +19,7 @@ import (
 
 	"countersign/internal/config"
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 	"countersign/internal/upstream"
 	"countersign/internal/upstream/sendonce"
@@ -161,16 +162,6 @@ func closedBefore(ctx context.Context, done <-chan struct{}) bool {
 	}
 }
 
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // retry runs hold until it says not to, or ctx ends. The pause between runs
 // grows, unless the last one went on for long.
 func retry(ctx context.Context, hold func() (again bool)) {
@@ -182,7 +173,7 @@ func retry(ctx context.Context, hold func() (again bool)) {
 		if time.Since(began) > startLimit+lastBackoff {
 			backoff = firstBackoff
 		}
-		if !sleep(ctx, backoff) {
+		if pause.For(ctx, backoff) != nil {
 			return
 		}
 	}

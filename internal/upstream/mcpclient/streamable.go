@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -114,8 +115,8 @@ const resumptions = 3
 func (l *streamable) follow(ctx context.Context, response *http.Response, c *call) error {
 	events := mcpwire.NewEvents(response.Body, l.session.server.options.MaxAnswer)
 	err := l.read(events, response.Body, c)
-	lastID, pause := events.LastID, cmp.Or(events.Retry, firstBackoff)
-	for idle := 0; errors.Is(err, errCut) && lastID != "" && !l.session.modern() && idle < resumptions && sleep(ctx, pause); idle++ {
+	lastID, delay := events.LastID, cmp.Or(events.Retry, firstBackoff)
+	for idle := 0; errors.Is(err, errCut) && lastID != "" && !l.session.modern() && idle < resumptions && pause.For(ctx, delay) == nil; idle++ {
 		r := l.request(http.MethodGet)
 		r.header.Set("Last-Event-ID", lastID)
 		resumed, failed := l.session.server.do(ctx, r)

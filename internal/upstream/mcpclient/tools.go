@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -75,7 +76,7 @@ func (s *Server) keep(ses *session) {
 			ses.end(err)
 		}
 		cancel()
-		sleep(ses.life, 50*time.Millisecond) // a burst of changes is read once
+		_ = pause.For(ses.life, 50*time.Millisecond) // a burst of changes is read once
 	}
 
 	s.reportEnd(ses)
