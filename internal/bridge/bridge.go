@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"countersign/internal/mcpwire"
+	"countersign/internal/pause"
 	"countersign/internal/rawjson"
 )
 
@@ -82,10 +83,14 @@ func Run(ctx context.Context, options Options) error {
 			if !open {
 				// An answer that nobody reads must not count as delivered, so the
 				// gateway has to see the connections close as soon as the client is gone.
-				go func() {
-					awaitHangUp(b.Out, lastAnswers)
-					stop()
-				}()
+				b.streams.Go(func() {
+					defer stop()
+					for end := time.Now().Add(lastAnswers); !hungUp(b.Out) && time.Now().Before(end); {
+						if pause.For(ctx, 2*time.Millisecond) != nil {
+							return
+						}
+					}
+				})
 				b.requests.Wait()
 				return *failure
 			}

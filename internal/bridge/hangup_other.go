@@ -2,10 +2,7 @@
 
 package bridge
 
-import (
-	"io"
-	"time"
-)
+import "io"
 
-// awaitHangUp returns after limit: this system cannot say whether anybody reads.
-func awaitHangUp(_ io.Writer, limit time.Duration) { time.Sleep(limit) }
+// hungUp cannot tell on this system.
+func hungUp(io.Writer) bool { return false }
