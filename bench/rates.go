@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"math/rand/v2"
+	"os"
 	"sync"
+	"time"
 )
 
 // rates compares calls made directly, through the baseline and through Countersign.
@@ -37,6 +39,28 @@ func (b *bench) rates(ctx context.Context) error {
 	}
 	direct, baseline, ours := results[0].median(round.micros), results[1].median(round.micros), results[2].median(round.micros)
 	report("median time of a write, one caller", "%.1f times the baseline (direct %.0f µs, baseline %.0f µs, Countersign %.0f µs)", ours/baseline, direct, baseline, ours)
+	return b.disk()
+}
+
+// disk times the bare minimum of a commit: ten pages, written and synced.
+func (b *bench) disk() error {
+	file, err := os.CreateTemp(b.dir, "disk-")
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	pages, took := make([]byte, 10*4096), make([]time.Duration, 200*b.rounds)
+	for i := range took {
+		start := time.Now()
+		if _, err := file.WriteAt(pages, 0); err != nil {
+			return err
+		}
+		if err := file.Sync(); err != nil {
+			return err
+		}
+		took[i] = time.Since(start)
+	}
+	report("  each of its two commits, on the disk alone", "%s", median(took).Round(time.Microsecond))
 	return nil
 }
 
