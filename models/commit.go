@@ -95,7 +95,7 @@ func (w *writer) begin(ctx context.Context) error {
 			return err
 		}
 	}
-	now, err := w.store.engine.begin(ctx, w.session)
+	now, err := w.store.engine.begin(ctx, w.session, w.store.Crowded())
 	if err != nil && reused && w.store.Shared() { // the database may have restarted since
 		w.disconnect()
 		return w.begin(ctx)

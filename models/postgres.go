@@ -55,7 +55,7 @@ func (*postgresEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error 
 	return err
 }
 
-func (*postgresEngine) begin(ctx context.Context, s *session) (now time.Time, err error) {
+func (*postgresEngine) begin(ctx context.Context, s *session, _ bool) (now time.Time, err error) {
 	if _, err := s.source.ExecContext(ctx, "BEGIN"); err != nil {
 		return now, err
 	}

@@ -20,7 +20,10 @@ import (
 // FileName is the SQLite store's name in the data folder.
 const FileName = "countersign.db"
 
-type sqliteEngine struct{ path string }
+type sqliteEngine struct {
+	path    string
+	longLog bool // how the writer's connection is set
+}
 
 // newSQLite makes the file itself so that it is private: SQLite would make it
 // readable by all, and gives its log the same mode.
@@ -47,7 +50,7 @@ func newSQLite(ctx context.Context, dir string) (*sqliteEngine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make the store: %w", err)
 	}
-	e := &sqliteEngine{path}
+	e := &sqliteEngine{path: path}
 	pool, err := e.openPool()
 	if err != nil {
 		return nil, err
@@ -79,16 +82,26 @@ func (*sqliteEngine) dialector(pool gorm.ConnPool) gorm.Dialector {
 	return sqlite.New(sqlite.Config{Conn: pool})
 }
 
-func (*sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
+func (e *sqliteEngine) prepareWriter(ctx context.Context, conn *sql.Conn) error {
 	// fullfsync matters on macOS, where a plain fsync stops at the drive's cache.
-	// Rare checkpoints write a page that many calls have changed only once.
-	const pragmas = `PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192;
-		PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=67108864`
+	const pragmas = "PRAGMA fullfsync=ON; PRAGMA temp_store=MEMORY; PRAGMA cache_size=-8192; PRAGMA journal_size_limit=67108864"
+	e.longLog = false
 	_, err := conn.ExecContext(ctx, pragmas)
 	return err
 }
 
-func (*sqliteEngine) begin(ctx context.Context, s *session) (time.Time, error) {
+// begin lets the log grow in a rush, so that a page which many calls change is
+// copied to the store once. At other times a short log is quicker to sync.
+func (e *sqliteEngine) begin(ctx context.Context, s *session, crowded bool) (time.Time, error) {
+	if crowded != e.longLog {
+		pages := "1000"
+		if e.longLog = crowded; crowded {
+			pages = "8000"
+		}
+		if _, err := s.source.ExecContext(ctx, "PRAGMA wal_autocheckpoint="+pages); err != nil {
+			return time.Time{}, err
+		}
+	}
 	_, err := s.exec(ctx, "BEGIN IMMEDIATE")
 	return time.Now(), err
 }

@@ -54,7 +54,7 @@ type engine interface {
 	// prepareWriter readies the one connection that writes.
 	prepareWriter(context.Context, *sql.Conn) error
 	// begin starts the only write transaction, and reads the database's clock.
-	begin(context.Context, *session) (time.Time, error)
+	begin(ctx context.Context, s *session, crowded bool) (time.Time, error)
 	// commit ends it, and tells other processes which operations changed.
 	commit(context.Context, *session, []OperationID) error
 	// listen passes what other processes commit to signals, until ctx ends.
