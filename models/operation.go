@@ -141,12 +141,6 @@ type Attempt struct {
 	WaitsUntil  Instant // how long its caller waits, or waited, for a decision
 }
 
-// OperationKey says that a client's key names an operation. The newest one counts.
-type OperationKey struct {
-	Key, Server, Tool, Client string
-	OperationID               OperationID
-}
-
 // Approval is one person's consent to run an operation.
 type Approval struct {
 	OperationID OperationID `gorm:"primaryKey;autoIncrement:false"`

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -103,17 +102,4 @@ func (tx *Tx) MarkDelivered(id OperationID, finishedAt Instant) error {
 func (tx *Tx) AddAttempt(attempt *Attempt) error {
 	attempt.ID, attempt.At = NewRequestID(tx.Now), tx.Now
 	return attempts.insert(tx, attempt)
-}
-
-// Keys returns what a key has named on one tool, for every client, newest first.
-func (v View) Keys(key, server, tool string) ([]*OperationKey, error) {
-	found, err := operationKeys.query(v, len(operationKeys.columns),
-		"SELECT key, server, tool, client, operation_id FROM operation_keys WHERE key = $1 AND server = $2 AND tool = $3", key, server, tool)
-	slices.SortFunc(found, func(a, b *OperationKey) int { return cmp.Compare(b.OperationID, a.OperationID) })
-	return found, err
-}
-
-// AddKey makes a key name an operation of the same client.
-func (tx *Tx) AddKey(key string, op *Operation) error {
-	return operationKeys.insert(tx, &OperationKey{key, op.Server, op.Tool, op.Client, op.ID})
 }

@@ -15,10 +15,9 @@ import (
 // than SQLite does running it, so these go through prepared statements that are
 // made from GORM's own schema and name only the columns that have something to say.
 var (
-	operations    = newTable[Operation]()
-	attempts      = newTable[Attempt]()
-	events        = newTable[Event]()
-	operationKeys = newTable[OperationKey]()
+	operations = newTable[Operation]()
+	attempts   = newTable[Attempt]()
+	events     = newTable[Event]()
 )
 
 // table maps a flat record of at most 64 integers, strings, booleans and byte slices.

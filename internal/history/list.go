@@ -118,7 +118,7 @@ func (q query) among(candidates sql, n int) sql {
 }
 
 func (query) keyed(key string) sql {
-	return newSQL("SELECT DISTINCT operation_id AS id FROM operation_keys WHERE key = ?", key)
+	return newSQL("SELECT operation_id AS id FROM operation_keys WHERE mark = ?", models.KeyMark(key))
 }
 
 func (q query) lanes() sql { return newSQL("SELECT id FROM log_lanes WHERE ?", q.conditions().expr()) }

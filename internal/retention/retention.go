@@ -121,12 +121,10 @@ func (s *Sweeper) due(view models.View, old []models.OperationID, now models.Ins
 }
 
 func remove(tx *models.Tx, ids []models.OperationID, before models.Instant) error {
-	if err := errors.Join(history.Forget(tx, ids, before), duplicates.Forget(tx, ids)); err != nil {
+	if err := errors.Join(history.Forget(tx, ids, before), duplicates.Forget(tx, ids), tx.RemoveKeys(ids)); err != nil {
 		return err
 	}
 	for _, removal := range []string{
-		// Keys are indexed by their text, and an operation's keys are among its attempts'.
-		"DELETE FROM operation_keys WHERE key IN (SELECT key FROM attempts WHERE operation_id IN @ids ) AND operation_id + 0 IN @ids",
 		"DELETE FROM attempts WHERE operation_id IN @ids",
 		"DELETE FROM approvals WHERE operation_id IN @ids",
 		"DELETE FROM operations WHERE id IN @ids",

@@ -66,13 +66,11 @@ CREATE INDEX operations_expiring ON operations (expires_at) WHERE expires_at <> 
 CREATE INDEX operations_to_check ON operations (check_at) WHERE check_at <> 0;
 CREATE INDEX operations_alerted ON operations (id) WHERE alert <> '';
 
+-- Every keyed write lands at a random place in this table, so it is kept narrow.
 CREATE TABLE operation_keys (
-    key          TEXT NOT NULL,
-    server       TEXT NOT NULL,
-    tool         TEXT NOT NULL,
-    client       TEXT NOT NULL,
+    mark         BIGINT NOT NULL,
     operation_id BIGINT NOT NULL,
-    PRIMARY KEY (key, server, tool, client, operation_id)
+    PRIMARY KEY (mark, operation_id)
 ) {clustered};
 
 CREATE TABLE attempts (
