@@ -20,7 +20,9 @@ func (l *load) finish() {
 	l.stop()
 	l.workers.Wait()
 
-	api := l.people["ana"]
+	// The ledger is read first. A request that the stop cut off may still be claimed
+	// and sent after the store has been listed.
+	api, orders := l.people["ana"], l.shop.Orders()
 	var listed []rig.Operation
 	eventually(t, "nothing is running", func() bool {
 		var err error
@@ -36,11 +38,11 @@ func (l *load) finish() {
 			doubted++
 		}
 	}
-	l.checkEffects(stored)
+	l.checkEffects(stored, orders)
 	l.checkAnswers(stored)
 	l.checkDecisions(stored)
 	t.Logf("%d effects, %d operations (%d were unknown), %d answers, decisions %v",
-		len(l.shop.Orders()), len(stored), doubted, len(l.answers), l.decided())
+		len(orders), len(stored), doubted, len(l.answers), l.decided())
 }
 
 func (l *load) decided() map[string]int {
@@ -55,7 +57,7 @@ func (l *load) decided() map[string]int {
 
 // checkEffects holds that no action has two effects, that each effect has a
 // record, that no record claims a false one, and that no refund ran unapproved.
-func (l *load) checkEffects(stored map[string]rig.Operation) {
+func (l *load) checkEffects(stored map[string]rig.Operation, orders []string) {
 	recorded := map[string]bool{}
 	for _, op := range stored {
 		order := orderOf(l.t, op)
@@ -70,7 +72,7 @@ func (l *load) checkEffects(stored map[string]rig.Operation) {
 			l.t.Errorf("%s ran unapproved: %v", op.ID, op.Events)
 		}
 	}
-	for _, order := range l.shop.Orders() {
+	for _, order := range orders {
 		wantEffects(l.t, l.shop, order, 1)
 		if !recorded[order] {
 			l.t.Errorf("the effect on order %s has no record", order)
