@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"countersign/internal/pause"
 	"countersign/internal/policy"
 	"countersign/internal/upstream"
 	"countersign/models"
@@ -29,7 +30,7 @@ func (e *Engine) save(f *flight, took time.Duration, outcome upstream.Outcome) {
 // persist tries a step on the claimed operation until it is saved. It gives up
 // only at shutdown, and then the next start finds the operation in doubt.
 func (e *Engine) persist(f *flight, took time.Duration, work func(*Step) error) {
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+	for delay := 50 * time.Millisecond; ; delay = min(2*delay, 2*time.Second) {
 		s, err := e.step(context.Background(), e.store.WriteRepeatable, models.System, func(s *Step) error {
 			s.Op, s.Tool = new(f.claimed), f.tool
 			return work(s)
@@ -43,9 +44,7 @@ func (e *Engine) persist(f *flight, took time.Duration, work func(*Step) error) 
 		case f.stalling <- struct{}{}:
 		default:
 		}
-		select {
-		case <-time.After(pause):
-		case <-e.sends.Done():
+		if pause.For(e.sends, delay) != nil {
 			return
 		}
 	}
